@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.common import show
 
 # Training goes last: once JAX has started its threads, the process should not fork.
-USUAL = ("runs", "commands", "screen", "editor", "training")
+USUAL = ("runs", "advice", "commands", "screen", "editor", "training")
 
 # An installed package has its bytecode, and start-up is timed as users will have it.
 for package in ("engine", "levels", "tui"):

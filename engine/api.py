@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,7 +21,7 @@ from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.options import Value, parse_option
 from engine.reading import Overrides, load_level, read_level, with_rule
-from engine.settings import STUDENT, Settings, parse_agent, parse_options, settle_all
+from engine.settings import STUDENT, Request, Settings, parse_agent, parse_options
 from engine.student import StudentRule, UpdateFunction, load_rule
 from engine.world import Bools, Floats, World
 
@@ -53,8 +53,8 @@ def parse(text: str, **rules: object) -> World:
 def train(level: Source, *, agent: Agent = None, against: str | None = None, **options: object) -> training.Training:
     """Train one learner. `agent` is a rule's name, an `update(q, step)` function or a Python file that has one."""
     world = load(level)
-    settings, student = set_up(world, agent, against, options)
-    return training.train(world, settings, student=student)
+    request, student = set_up(agent, against, options)
+    return training.train(world, request.settings(world), request=request, student=student)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +68,7 @@ class Exact:
     success: float
     notes: tuple[str, ...]
     gamma: float
+    max_steps: int | None  # within which `success` is measured
     by_state: solver.Solution
 
 
@@ -78,13 +79,17 @@ def solve(
     epsilon: float | None = None,
     follow: str | None = None,
     sweeps: int | None = None,
+    max_steps: int | None = None,
 ) -> Exact:
     """The best policy and its values; with `epsilon`, the best that explores; with `follow`, that policy's values."""
     world = load(level)
     discount = world.gamma if gamma is None else float(parse_option("gamma", gamma))
-    found = _solution(world, discount, epsilon, follow, sweeps)
+    limit = None if max_steps is None else int(parse_option("max_steps", max_steps))
+    found, followed = _solution(world, discount, epsilon, follow, sweeps)
+    if limit is not None:
+        found = replace(found, success=float(solver.Episodes(world, followed[None]).successes(limit)[0]))
     grids = world.to_grid(found.values), world.to_grid(found.q), world.to_grid(found.best, False)
-    return Exact(*grids, found.start_value, found.success, found.notes, discount, found)
+    return Exact(*grids, found.start_value, found.success, found.notes, discount, limit, found)
 
 
 def compare(
@@ -111,18 +116,16 @@ def make_env(level: Source, *, render_mode: str | None = None, max_steps: int | 
     return GridEnv(load(level), render_mode, max_steps)
 
 
-def set_up(
-    world: World, agent: Agent, against: str | None, options: Mapping[str, object]
-) -> tuple[Settings, StudentRule | None]:
-    """The checked settings of one learner, and the student's rule if it is one."""
+def set_up(agent: Agent, against: str | None, options: Mapping[str, object]) -> tuple[Request, StudentRule | None]:
+    """One learner's checked options, and the student's rule if it is one."""
     own, student = choose_agent(agent, against)
-    return settle_all(world, parse_options(options), [own])[0], student
+    return Request(parse_options(options), own), student
 
 
 def choose_agent(agent: Agent, against: str | None = None) -> tuple[dict[str, Value], StudentRule | None]:
     """An agent's own options, as in `sarsa:alpha=0.1` or `my_rule.py:alpha=0.1`, and the student's rule if any."""
     if callable(agent):
-        return {"agent": STUDENT}, StudentRule(agent, against)
+        return {"agent": STUDENT}, StudentRule(lambda: agent, against)
     if match := _PYTHON_FILE.fullmatch(str(agent)):
         own = parse_agent(Settings.agent + (match[2] or ""))
         return own | {"agent": STUDENT}, load_rule(Path(match[1]), against)
@@ -157,14 +160,17 @@ def plan(
 
 def _solution(
     world: World, gamma: float, epsilon: float | None, follow: str | None, sweeps: int | None
-) -> solver.Solution:
+) -> tuple[solver.Solution, Floats]:
+    """With the chances of the policy that its success is about."""
     if follow is not None and epsilon is not None:
         raise InputError("--follow evaluates a fixed policy, which would ignore --epsilon; keep one of the two")
     explores = 0.0 if epsilon is None else float(parse_option("epsilon", epsilon))
     chances = None if follow is None else followed_chances(world, str(parse_option("follow", follow)), gamma)
     if sweeps is not None:
-        return solver.sweeps(world, _count("sweeps", sweeps, 0), gamma, explores, chances)
-    return solver.solve(world, gamma, explores) if chances is None else solver.evaluate(world, chances, gamma)
+        found = solver.sweeps(world, _count("sweeps", sweeps, 0), gamma, explores, chances)
+    else:
+        found = solver.solve(world, gamma, explores) if chances is None else solver.evaluate(world, chances, gamma)
+    return found, solver.chances_of(world, found.policy, explores) if chances is None else chances
 
 
 def _count(name: str, given: object, least: int) -> int:

@@ -16,7 +16,7 @@ from engine.learner import Learner
 from engine.pacing import Pacer
 from engine.state import greedy_on
 from engine.tally import Tally
-from engine.truth import Aim, Truth, best_return
+from engine.truth import Aim, Truth, best_return, optimum_of
 from engine.world import Floats, Ints
 
 PROBES = 25
@@ -40,6 +40,7 @@ class Result:
     entrant: Entrant
     best_return: float  # of the best policy, or of the one followed
     runs: int
+    reaching_runs: int
     solved_runs: int
     returns: Tally
     lengths: Tally
@@ -61,6 +62,10 @@ class Result:
         return self.lengths.mean
 
     @property
+    def reaches_goal(self) -> float:
+        return self.reaching_runs / self.runs
+
+    @property
     def solved(self) -> float:
         return self.solved_runs / self.runs
 
@@ -78,7 +83,7 @@ class Result:
         return None if self.entrant.settings.predicts else self.probes.count / self.runs
 
     def __add__(self, other: Self) -> Self:
-        summed = ("runs", "solved_runs", "returns", "lengths", "probes", "late")
+        summed = ("runs", "reaching_runs", "solved_runs", "returns", "lengths", "probes", "late")
         sums = {name: getattr(self, name) + getattr(other, name) for name in summed}
         return replace(self, **sums, unsolved_seeds=(self.unsolved_seeds + other.unsolved_seeds)[:NAMED_SEEDS])
 
@@ -100,12 +105,12 @@ class Batch:
             self._watch = self._watch._replace(truth=np.where(truth.measured[:, 0], truth.q[:, 0], np.nan))
 
     @cached_property
-    def best(self) -> solver.Solution:
-        return solver.solve(self.entrant.world, self.entrant.settings.gamma)
+    def optimum(self) -> solver.Optimum:
+        return optimum_of(self.entrant.world, self.entrant.settings)
 
     @cached_property
     def best_return(self) -> float:
-        return best_return(self.entrant.world, self.entrant.settings, self.best)
+        return best_return(self.entrant.world, self.entrant.settings, self.optimum.solution)
 
     def train(self, seeds: range, pacer: Pacer, cancelled: Callable[[], bool]) -> Trained:
         """Each run is the one that `train` makes with that seed. Safe to call from several threads."""
@@ -130,14 +135,14 @@ class Batch:
         return learner
 
     def judge(self, trained: Trained) -> Result:
-        ledgers, successes = trained.ledgers, solver.successes(self.entrant.world, trained.policies)
-        solved = [solver.is_solved(success, self.best.success) for success in successes.tolist()]
+        ledgers, (reaches_goal, solved) = trained.ledgers, self.optimum.judge_all(trained.policies)
         late = ledgers[:, -late_episodes(ledgers.shape[1]) :, RETURN].mean(axis=1)
         return Result(
             entrant=self.entrant,
             best_return=self.best_return,
             runs=len(solved),
-            solved_runs=sum(solved),
+            reaching_runs=int(reaches_goal.sum()),
+            solved_runs=int(solved.sum()),
             returns=Tally.of(ledgers[:, :, RETURN]),
             lengths=Tally.of(ledgers[:, :, LENGTH]),
             probed=self.probed,

@@ -5,9 +5,11 @@ import importlib
 import inspect
 import logging
 import pkgutil
+import shutil
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields
@@ -30,6 +32,8 @@ NOW_RECORD = np.dtype([(field.name, UNSIGNED.get(field.name, field.type)) for fi
 # Without these a helper counts references to every array at every call, and the kernel is ten times slower.
 OPTIONS: dict[str, Any] = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
 
+UNUSED_SECONDS = 30 * 24 * 3600
+
 log = logging.getLogger(__name__)
 _values_of = attrgetter(*(field.name for field in fields(Now)))
 _compiled: dict[tuple[Loop, int], Entry] = {}
@@ -38,7 +42,14 @@ _compiling = threading.Lock()
 
 @cache
 def is_available() -> bool:
-    return find_spec("numba") is not None
+    """Numba can be installed and still fail to import, as when NumPy is newer than it knows."""
+    try:
+        import numba  # noqa: F401
+    except (ImportError, OSError, AttributeError, SystemError) as error:
+        if find_spec("numba"):
+            log.warning("Numba does not load (%s), so training is interpreted, which is slower", error)
+        return False
+    return True
 
 
 def is_ready(loop: Loop, actions: int) -> bool:
@@ -47,7 +58,7 @@ def is_ready(loop: Loop, actions: int) -> bool:
 
 def is_cached(loop: Loop, actions: int) -> bool:
     folder = cache_folder()
-    return folder is not None and any(folder.glob(f"*/*.{loop.__name__}_{actions}-*.nbc"))
+    return is_ready(loop, actions) or bool(folder and any(folder.glob(f"*/*.{loop.__name__}_{actions}-*.nbc")))
 
 
 def run_compiled(loop: Loop, agents: Sequence[Agent], relay: Relay, moves: int) -> list[Now]:
@@ -67,16 +78,26 @@ def load(loop: Loop, agent: Agent, relay: Relay) -> None:
             return
         signature = tuple(map(numba.typeof, (_recorded(agent), _recorded(agent), relay, 0)))
         dispatcher = _dispatcher(loop, actions)
-        with suppress(OSError):
-            # Numba's own way in first imports all that compiling would need, SciPy included: a third of a second.
-            if cache_folder() and (cached := dispatcher._cache._load_overload(signature, dispatcher.targetctx)):
-                dispatcher.add_overload(cached)
+        _read_cache(dispatcher, signature)
         if not dispatcher.overloads:
             log.info("compiling this rule, which takes about ten seconds%s", ", this once" if cache_folder() else "")
             _register_helpers()
             with suppress(OSError):  # a full disk loses the cache, not the compiled code
                 dispatcher.compile(signature)
         _compiled[loop, actions] = dispatcher.overloads[signature].entry_point
+
+
+def _read_cache(dispatcher: Any, signature: tuple[Any, ...]) -> None:
+    """Numba's own way in first imports all that compiling would need, SciPy included: a third of a second."""
+    if (folder := cache_folder()) is None:
+        return
+    try:
+        if cached := dispatcher._cache._load_overload(signature, dispatcher.targetctx):
+            dispatcher.add_overload(cached)
+    except Exception:  # unpickling a damaged file can raise anything
+        for file in folder.glob(f"*/*.{dispatcher.py_func.__qualname__}-*"):
+            with suppress(OSError):
+                file.unlink()
 
 
 def _dispatcher(loop: Loop, actions: int) -> Any:
@@ -96,20 +117,32 @@ def cache_folder() -> Path | None:
     """Named after this install and the kernel's source: Numba would not notice an edit to a helper's file."""
     import platformdirs
 
-    digest = hashlib.sha256(f"{sys.executable} {sys.version} {Path(__file__).stat().st_mtime}".encode())
+    install = hashlib.sha256(f"{sys.executable} {__file__}".encode()).hexdigest()[:8]
+    digest = hashlib.sha256(f"{sys.version} {Path(__file__).stat().st_mtime}".encode())
     for source in [
         Path(__file__),
         Path(__file__).with_name("events.py"),
         *sorted(Path(kernel.__path__[0]).glob("*.py")),
     ]:
         digest.update(source.read_bytes())
-    folder = platformdirs.user_cache_path("gridtui") / f"kernel-{digest.hexdigest()[:16]}"
+    folder = platformdirs.user_cache_path("gridtui") / f"kernel-{install}-{digest.hexdigest()[:16]}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
+        folder.touch()
     except OSError:
         return None
+    _remove_old_folders(folder, f"kernel-{install}-")
     return folder
+
+
+def _remove_old_folders(current: Path, same_install: str) -> None:
+    """Those of this install's earlier versions, and any that has long been unused. Each use renews a folder's date."""
+    for folder in current.parent.glob("kernel-*"):
+        with suppress(OSError):
+            is_stale = folder.name.startswith(same_install) or time.time() - folder.stat().st_mtime > UNUSED_SECONDS
+            if folder != current and is_stale:
+                shutil.rmtree(folder)
 
 
 def _recorded(agent: Agent) -> Any:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.errors import InputError
 from engine.events import BLOWN, BUMPED, FELL, LOST, NOISY, REWARDED, SLIPPED, WON
-from engine.level import DIRECTIONS, Kind, Level, Tile
+from engine.level import DEFAULT_REWARDS, DIRECTIONS, Kind, Level, Tile
 from engine.world import ANY_START, EXIT, NO_STATE, Bools, Floats, Ints, World
 
 ENDINGS = {Kind.GOAL: WON, Kind.HOLE: LOST}
@@ -98,7 +98,7 @@ def build_world(level: Level) -> World:
     next_state[fell] = ANY_START
     next_state[terrain.ending[paid] != 0] = len(cells)
 
-    return World(
+    world = World(
         level=level,
         cells=np.column_stack(np.divmod(cells, level.columns)),
         state_at=state_at.reshape(level.rows, level.columns),
@@ -115,6 +115,10 @@ def build_world(level: Level) -> World:
         open_cells=int((~terrain.wall).sum()),
         has_holes=bool((terrain.ending == LOST).any()),
     )
+    # What a hole costs by default depends on how long the routes are, which only the table can tell.
+    if world.hole_reward != DEFAULT_REWARDS[Kind.HOLE]:
+        reward[...] = terrain.lookup(world.reward_of)[paid]
+    return world
 
 
 def _states_and_actions(level: Level, terrain: Terrain) -> tuple[Ints, Bools]:

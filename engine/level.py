@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, Literal
 
 from engine.errors import InputError
@@ -82,6 +83,15 @@ class Level:
     @property
     def columns(self) -> int:
         return len(self.grid[0])
+
+    @cached_property
+    def symbols_used(self) -> list[str]:
+        text = "".join(self.grid)
+        return [symbol for symbol in self.tiles if symbol in text]
+
+    @property
+    def tiles_used(self) -> list[Tile]:
+        return [self.tiles[symbol] for symbol in self.symbols_used]
 
     def tile_at(self, cell: Cell) -> Tile:
         return self.tiles[self.grid[cell[0]][cell[1]]]

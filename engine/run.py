@@ -10,11 +10,12 @@ from engine.assembly import FOREVER
 from engine.checkpoints import Checkpoint, Checkpoints
 from engine.errors import InputError
 from engine.events import DRIVEN
-from engine.kernel.parts import NONE, Loop
+from engine.kernel.parts import NONE
 from engine.learner import Lookout
 from engine.level import ACTION_NAMES
 from engine.settings import Settings
 from engine.state import Curve, Overflow, State
+from engine.student import StudentRule
 from engine.world import World
 
 
@@ -29,9 +30,11 @@ class Change(NamedTuple):
 class Run:
     """Rewinding restores a checkpoint and replays from it. Acting in the past drops the future."""
 
-    def __init__(self, world: World, settings: Settings, *, student: Loop | None = None, waits: bool = True) -> None:
-        self._student, self._waits = student, waits
-        self.learner = starting.start(world, settings, student=student, waits=waits)
+    def __init__(
+        self, world: World, settings: Settings, *, student: StudentRule | None = None, waits: bool = True
+    ) -> None:
+        self.student, self._waits = student.start() if student else None, waits
+        self.learner = starting.start(world, settings, student=self.student, waits=waits)
         self.checkpoints = Checkpoints([Checkpoint(self.state.copy(), 0)])
         self.changes: list[Change] = []
         self.steers: dict[int, int] = {}  # the user's action, by the step before it; in order
@@ -53,6 +56,10 @@ class Run:
     @property
     def here(self) -> Checkpoint:
         return Checkpoint(self.state, self._applied)
+
+    def course(self) -> list[State]:
+        """Some earlier states, spread over the run, and a copy of the present one."""
+        return [*(point.state for point in self.checkpoints if point.step < self.step), self.state.copy()]
 
     @property
     def is_over(self) -> bool:
@@ -147,6 +154,9 @@ class Run:
         # SARSA's last update used the action that it meant to take next. With another, that update is made again.
         redo = steer != old_steer and step > 0 and self.state.now.length > 0
         self.checkpoints.forget_from(step if redo else step + 1)
+        if self.student:
+            self.student = self.student.up_to(step - redo)
+            self.learner = starting.resume(self.state, student=self.student, waits=self._waits)
         if self._recent and self._recent.step > step - redo:
             self._recent = None
         if redo:
@@ -190,7 +200,7 @@ class Run:
         if state.world is self.state.world and state.settings == self.state.settings:
             self.learner.state = state
         else:
-            self.learner = starting.resume(state, student=self._student, waits=self._waits)
+            self.learner = starting.resume(state, student=self.student, waits=self._waits)
 
 
 def _first_after(steps: Sequence[int], step: int) -> int:

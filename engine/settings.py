@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.errors import InputError
 from engine.options import AGENTS, OPTIONS, Value, option_name, parse_option
+from engine.wording import spelt
 
 if TYPE_CHECKING:
     from engine.world import World
@@ -107,6 +108,37 @@ def parse_agent(spec: str) -> dict[str, Value]:
             raise InputError(f"{spec}: write each setting as name=value, as in sarsa:alpha=0.1")
         given[key] = value
     return parse_options(given)
+
+
+def spec_of(agent: Options) -> str:
+    """The reverse of `parse_agent`."""
+    own = (f"{name.replace('_', '-')}={typed_as(value)}" for name, value in agent.items() if name != "agent")
+    return ":".join([str(agent["agent"]), *own])
+
+
+def as_words(options: Options) -> list[str]:
+    """As on a command line."""
+    return [word for name, value in options.items() for word in (f"--{name.replace('_', '-')}", typed_as(value))]
+
+
+def typed_as(value: Value) -> str:
+    """Short, but never rounded."""
+    return spelt(value) if not isinstance(value, float) or float(spelt(value)) == value else repr(value)
+
+
+@dataclass(frozen=True)
+class Request:
+    """One learner as it was asked for."""
+
+    shared: Options
+    own: Options  # as in `sarsa:alpha=0.1`, and stronger than the shared ones
+
+    def settings(self, world: World, changes: Options | None = None) -> Settings:
+        return settle_all(world, self.shared, [{**self.own, **(changes or {})}])[0]
+
+    def addition(self, changes: Options) -> dict[str, Value]:
+        """The options to give as well, to bring these changes about."""
+        return {"agent": spec_of({**self.own, **changes})} if len(self.own) > 1 else dict(changes)
 
 
 def settle(world: World, typed: Options | None = None) -> Settings:

@@ -15,6 +15,7 @@ from engine.settings import Settings
 from engine.state import State
 from engine.world import NO_STATE, Ints, World
 
+AnyLearner = Learner | Planner
 # Between settings that agree on these, everything that a rule remembers stays as it is.
 SHAPING = ("agent", "n", "predicts")
 

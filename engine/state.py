@@ -13,7 +13,7 @@ from engine.kernel.parts import CUTS, LENGTH, RETURN, Now
 from engine.level import Cell
 from engine.records import Moved, Update
 from engine.settings import Settings
-from engine.solver import backup
+from engine.solver import backup, walk
 from engine.world import NO_STATE, Bools, Floats, Ints, World
 
 Tables = Mapping[str, NDArray[Any]]
@@ -77,6 +77,17 @@ class State:
         if self.settings.predicts:
             return greedy_on(self.world, self.values, self.settings.gamma)
         return np.asarray(self.q.argmax(axis=1))
+
+    @property
+    def greedy_reach(self) -> Bools:
+        """By state: whether the greedy policy can get there."""
+        world, greedy = self.world, self.greedy
+        if world.drifts or len(world.starts) > 1:
+            return world.reached_by(world.possible & (np.arange(world.actions) == greedy[:, None])[:, :, None])
+        states = world.state_at[tuple(np.transpose(walk(world, greedy).cells))]
+        reach = np.zeros(world.states, dtype=bool)
+        reach[states[states != NO_STATE]] = True
+        return reach
 
     @property
     def visited(self) -> Bools:

@@ -1,13 +1,17 @@
 """Running a student's own update function in place of a built-in rule."""
 
 import inspect
+import math
 import runpy
+import sys
 import traceback
-from collections.abc import Callable
-from dataclasses import dataclass
+from array import array
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from importlib.machinery import ModuleSpec, PathFinder
 from numbers import Real
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -26,8 +30,9 @@ REFERENCES: dict[str, Callable[[Agent, Move, int], Target]] = {
     "sarsa": sarsa_target,
     "expected-sarsa": lambda agent, move, _: expected_sarsa_target(agent, move),
 }
-# Two ways of writing one formula may round differently.
-TOLERANCE = 1e-9
+# Of the largest term of an update. It leaves room for arithmetic in 32-bit floats.
+TOLERANCE = 1e-6
+ROUNDED_PLACES = range(6, 13)
 
 
 class Step(NamedTuple):
@@ -53,14 +58,29 @@ class RuleError(InputError):
 
 @dataclass(frozen=True)
 class StudentRule:
-    """A loop like the kernel's, around `update(q, step)`, which returns the new value of q[step.state, step.action]."""
+    """`update(q, step)` returns the new value of q[step.state, step.action]."""
 
-    update: UpdateFunction
+    fresh_update: Callable[[], UpdateFunction]
     against: str | None = None
 
     def __post_init__(self) -> None:
         if self.against not in (None, *REFERENCES):
             raise InputError(f"cannot check against {self.against}; {suggestion(str(self.against), REFERENCES)}")
+
+    def start(self) -> "StudentLoop":
+        return StudentLoop(self.fresh_update(), self.against, array("d"))
+
+
+@dataclass(eq=False)
+class StudentLoop:
+    """A loop like the kernel's, for one run. The function may have a state of its own, so it is asked once a move."""
+
+    update: UpdateFunction
+    against: str | None
+    answers: "array[float]"  # by step, for replaying; NaN where there is none
+
+    def up_to(self, step: int) -> "StudentLoop":
+        return replace(self, answers=self.answers[:step])
 
     def __call__(self, agent: Agent, moves: int) -> None:
         q = np.asarray(agent.memory.q.toreadonly())
@@ -82,7 +102,9 @@ class StudentRule:
         agent.memory.updates[state, action] += 1
         alpha, old = step_size(agent, state, agent.memory.updates[state, action]), agent.memory.q[state, action]
         told = (move.reward, move.next_state, 0 if done else next_action, done, alpha, agent.rules.gamma)
-        new = self._ask(q, Step(state, action, *told, agent.now.epsilon))
+        self.answers.extend([math.nan] * (agent.now.step + 1 - len(self.answers)))
+        if math.isnan(new := self.answers[agent.now.step]):
+            new = self.answers[agent.now.step] = self._ask(q, Step(state, action, *told, agent.now.epsilon))
         if self.against:
             target = REFERENCES[self.against](agent, move, next_action)
         else:
@@ -90,7 +112,8 @@ class StudentRule:
         error = target.rewards + target.discount * target.value - old
         store(agent, state, action, new)
         report(agent, move, target, AGAINST if self.against else BY_STUDENT, alpha, old, new, error, 1.0)
-        if agent.watch.on and abs(new - (old + alpha * error)) > TOLERANCE * max(abs(old), abs(new), abs(error)):
+        size = max(abs(old), abs(target.rewards), abs(target.value))
+        if agent.watch.on and not _agrees(new, old + alpha * error, size):
             agent.watch.latest[0]["events"] |= DIFFERED
 
     def _ask(self, q: Floats, step: Step) -> float:
@@ -100,28 +123,62 @@ class StudentRule:
             new = self.update(q, step)
         except (Exception, SystemExit) as error:
             raise _located(error, file) from error
-        if not isinstance(new, Real) or not abs(new) <= LARGEST_VALUE:
+        new = new.item() if isinstance(new, np.generic | np.ndarray) and new.ndim == 0 else new
+        if not isinstance(new, Real) or not -LARGEST_VALUE <= cast(float, new) <= LARGEST_VALUE:
             shown = f"{new}" if isinstance(new, Real) else repr(new)
             problem = f"update returned {shown:.60}; it must return the new value, one number within ±{LARGEST_VALUE}"
             raise RuleError(problem, file=file, line=code.co_firstlineno if code else None)
         return float(new)
 
 
+def _agrees(answer: float, expected: float, size: float) -> bool:
+    gap = abs(answer - expected) - TOLERANCE * size - float(np.finfo(np.float32).tiny)
+    return gap <= 0 or any(answer == round(answer, places) and gap <= 0.5 / 10**places for places in ROUNDED_PLACES)
+
+
 def load_rule(path: Path, against: str | None = None) -> StudentRule:
-    """Run the file that the user named and take its `update`."""
+    """The file that the user named. It is run now, so that its errors show at once, and again for each later run."""
     if not path.is_file():
         raise InputError("no such file; --agent takes a rule's name or a Python file", file=str(path))
+    unused = [_update_in(path)]
+    return StudentRule(lambda: unused.pop() if unused else _update_in(path), against)
+
+
+def _update_in(path: Path) -> UpdateFunction:
+    _look_beside(path)
     try:
-        update = runpy.run_path(str(path)).get("update")
+        update: UpdateFunction = runpy.run_path(str(path)).get("update")  # type: ignore[assignment]
     except (Exception, SystemExit) as error:
         raise _located(error, str(path)) from error
     try:
-        inspect.signature(update).bind("q", "step")  # type: ignore[arg-type]
+        inspect.signature(update).bind("q", "step")
     except (TypeError, ValueError):
-        raise InputError(
-            "it needs a function `def update(q, step):` that returns the new value", file=str(path)
-        ) from None
-    return StudentRule(update, against)  # type: ignore[arg-type]
+        problem = "it needs a function `def update(q, step):` that returns the new value"
+        raise InputError(problem, file=str(path)) from None
+    return update
+
+
+class _Neighbours:
+    """Finds the modules beside a rule. It is asked last, so they cannot hide a library that gridtui needs."""
+
+    folder = ""
+    found: list[str] = []
+
+    @classmethod
+    def find_spec(cls, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        spec = None if path else PathFinder.find_spec(name, [cls.folder])
+        if spec:
+            cls.found.append(name)
+        return spec
+
+
+def _look_beside(path: Path) -> None:
+    """Another rule may have neighbours of the same names, so those imported so far are forgotten."""
+    for name in [name for name in sys.modules if name.partition(".")[0] in _Neighbours.found]:
+        del sys.modules[name]
+    _Neighbours.folder, _Neighbours.found = str(path.resolve().parent), []
+    if _Neighbours not in sys.meta_path:
+        sys.meta_path.append(_Neighbours)
 
 
 def _located(error: BaseException, file: str | None) -> RuleError:

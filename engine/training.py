@@ -1,8 +1,9 @@
 """Training one learner to the end of its budget, without a screen."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -10,17 +11,24 @@ from numpy.typing import NDArray
 
 from engine import solver
 from engine.assembly import blank_ledger
+from engine.diagnosis import diagnose
 from engine.events import DIFFERED
 from engine.kernel.parts import LENGTH, RETURN
 from engine.learner import Learner, Lookout
+from engine.level_faults import Finding
+from engine.options import Value
 from engine.pacing import Pacer
 from engine.records import Update
+from engine.remedies import Remedy, find_remedy, may_have_remedy
 from engine.run import Run
-from engine.settings import Settings
+from engine.settings import Request, Settings
 from engine.student import StudentRule
+from engine.truth import optimum_of
 from engine.world import Floats, Ints, World
 
 SLICE_SECONDS = 0.05
+# The search for advice adds under two seconds, or under five times the run, with time left for its last trial.
+SEARCH_SECONDS, SEARCH_MULTIPLE = 1.6, 4
 # Moves that take about as long to interpret as the compiled kernel takes to load.
 WORTH_COMPILING = 30_000
 SETTLING_MOVES, SETTLING_EPISODES = 4000, 30
@@ -34,6 +42,8 @@ class Training:
     returns: Floats  # undiscounted, by episode
     lengths: Ints
     difference: Update | None  # the update on which a student's rule left the one that it is checked against
+    seconds: float
+    request: Request
 
     @property
     def settings(self) -> Settings:
@@ -53,26 +63,50 @@ class Training:
         state = self.run.state
         return None if self.settings.predicts else state.world.to_grid(np.where(state.world.allowed, state.q, np.nan))
 
-    @cached_property
-    def best(self) -> solver.Solution:
-        return solver.solve(self.run.state.world, self.settings.gamma)
+    @property
+    def optimum(self) -> solver.Optimum:
+        return optimum_of(self.run.state.world, self.settings)
 
     @cached_property
     def greedy(self) -> solver.Verdict:
-        state = self.run.state
-        return solver.judge(state.world, state.greedy, self.settings.gamma, self.best)
+        return self.optimum.judge(self.run.state.greedy)
+
+    @cached_property
+    def cause(self) -> Finding | None:
+        """Why the level is not solved."""
+        return None if self.difference else diagnose(self.run.state, self.optimum, self.greedy)
+
+    @cached_property
+    def remedy(self) -> Remedy | None:
+        if not self.seeks_remedy:
+            return None
+        assert self.cause is not None
+        deadline = time.perf_counter() + max(SEARCH_SECONDS, SEARCH_MULTIPLE * self.seconds)
+        settle = partial(self.request.settings, self.run.state.world)
+        return find_remedy(self.run, self.cause.name, settle, lambda: time.perf_counter() > deadline)
+
+    @property
+    def seeks_remedy(self) -> bool:
+        return self.cause is not None and may_have_remedy(self.cause.name, self.settings)
+
+    @property
+    def advice(self) -> dict[str, Value] | None:
+        """Options that were tried on top of this run's, and gave a solved run."""
+        return self.request.addition(self.remedy.changes) if self.remedy else None
 
 
 def train(
     world: World,
     settings: Settings,
     *,
+    request: Request | None = None,
     student: StudentRule | None = None,
     by_episode: bool = True,
     on_updates: Callable[[NDArray[Any]], None] | None = None,
     on_progress: Callable[[int], None] | None = None,
 ) -> Training:
     """Without `by_episode`, `returns` and `lengths` stay empty and the run may be of any length."""
+    began, request = time.perf_counter(), request or Request(settings.in_force(), {})
     run = Run(world, settings, student=student)
     keeps = by_episode and isinstance(run.learner, Learner)
     ledger = run.learner.keep_ledger(settings.episodes) if keeps else blank_ledger(0)[0]  # type: ignore[union-attr]
@@ -87,7 +121,9 @@ def train(
             on_progress(run.state.now.episode)
     ledger = ledger[: run.state.now.episode]
     difference = run.state.updates[0] if differed else None
-    return Training(run, ledger[:, RETURN], ledger[:, LENGTH].astype(np.int64), difference)
+    return Training(
+        run, ledger[:, RETURN], ledger[:, LENGTH].astype(np.int64), difference, time.perf_counter() - began, request
+    )
 
 
 def _moves_left(run: Run) -> float:

@@ -12,45 +12,29 @@ from engine.learner import Lookout
 from engine.level import Cell
 from engine.run import Run
 from engine.state import State, state_at
-from engine.world import NO_STATE, Bools, World
-
-# How near the best start value a policy must come to be called optimal.
-TOLERANCE = 1e-9
+from engine.truth import optimum_of
+from engine.world import NO_STATE, Bools
 
 
-def greedy_reach(state: State) -> Bools:
-    """By state: whether the greedy policy can get there. Only a flip in one of these changes how it does."""
-    world, greedy = state.world, state.greedy
-    if world.drifts or len(world.starts) > 1:
-        return world.reached_by(world.possible & (np.arange(world.actions) == greedy[:, None])[:, :, None])
-    states = world.state_at[tuple(np.transpose(solver.walk(world, greedy).cells))]
-    reach = np.zeros(world.states, dtype=bool)
-    reach[states[states != NO_STATE]] = True
-    return reach
-
-
-def has_solved(state: State, best: solver.Solution) -> bool:
+def has_solved(state: State, optimum: solver.Optimum) -> bool:
     world = state.world
-    if not world.drifts and len(world.starts) == 1:
-        return solver.walk(world, state.greedy).outcome == "goal"
-    return solver.is_solved(float(solver.successes(world, state.greedy[None])[0]), best.success)
+    if not world.drifts and len(world.starts) == 1 and solver.walk(world, state.greedy).outcome != "goal":
+        return False  # and far quicker to tell
+    return bool(optimum.judge_all(state.greedy[None])[1][0])
 
 
-def is_optimal(state: State, best: solver.Solution) -> bool:
+def is_optimal(state: State, optimum: solver.Optimum) -> bool:
     """Whether the greedy policy is worth as much from the start as the best one."""
-    reach, greedy = np.flatnonzero(greedy_reach(state)), state.greedy
-    if not best.best[reach, greedy[reach]].all():
-        return False
+    reach, greedy = np.flatnonzero(state.greedy_reach), state.greedy
     # Best actions alone can still go round in a loop that costs nothing.
-    value = solver.judge(state.world, greedy, state.settings.gamma, best).value
-    return value >= best.start_value or best.start_value - value <= TOLERANCE * abs(best.start_value)
+    return bool(optimum.solution.best[reach, greedy[reach]].all()) and optimum.judge(greedy).regret == 0
 
 
 @dataclass(frozen=True)
 class Goal:
     label: str
     events: int
-    holds: Callable[[State, solver.Solution], bool] | None = None  # of the greedy policy
+    holds: Callable[[State, solver.Optimum], bool] | None = None  # of the greedy policy
     of_cell: bool = False
 
 
@@ -84,13 +68,11 @@ def why_never(goal: Goal, state: State, cell: Cell | None) -> str | None:
 class Until:
     """One search for a goal, which may be spread over many calls."""
 
-    def __init__(
-        self, goal: Goal, best_of: Callable[[World, float], solver.Solution], cell: Cell | None = None
-    ) -> None:
-        self.goal, self._best_of, self._cell = goal, best_of, cell
+    def __init__(self, goal: Goal, cell: Cell | None = None) -> None:
+        self.goal, self._cell = goal, cell
 
     def is_met(self, state: State) -> bool:
-        return bool(self.goal.holds and self.goal.holds(state, self._best_of(state.world, state.settings.gamma)))
+        return bool(self.goal.holds and self.goal.holds(state, optimum_of(state.world, state.settings)))
 
     def advance(self, run: Run, moves: int, last_episode: int = FOREVER) -> bool:
         """True if the goal came about on the move where this stopped, which may be short of `moves` without it."""
@@ -106,4 +88,4 @@ class Until:
     def _watched(self, state: State) -> Bools | None:
         if self.goal.of_cell:
             return np.asarray((state.world.cells == self._cell).all(axis=1))
-        return greedy_reach(state) if self.goal.holds else None
+        return state.greedy_reach if self.goal.holds else None

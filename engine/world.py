@@ -1,5 +1,6 @@
 """A level compiled to one transition table, which every learner, the solver and the Gymnasium adapter share."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from engine import graph
 from engine.events import ENDED, FELL, NOISY, WON
-from engine.level import Cell, Level
+from engine.level import DEFAULT_REWARDS, Cell, Kind, Level, Tile
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
@@ -130,9 +131,35 @@ class World:
     def gamma(self) -> float:
         if self.level.gamma is not None:
             return self.level.gamma
-        if self.has_holes or self.states <= DISCOUNT_HORIZON or self.moves_to_goal.max() <= DISCOUNT_HORIZON:
-            return DEFAULT_GAMMA
-        return 1.0 if self.moves_to_goal[self.reachable].max() > DISCOUNT_HORIZON else DEFAULT_GAMMA
+        return 1.0 if self._outgrows_discount else DEFAULT_GAMMA
+
+    @cached_property
+    def hole_reward(self) -> float:
+        """Of a hole that has none of its own. With no discount it must cost more than the walk that it would spare."""
+        usual = DEFAULT_REWARDS[Kind.HOLE]
+        if self.level.gamma is not None or not self.has_holes or not self._outgrows_discount:
+            return usual
+        return min(usual, -(10.0 ** math.ceil(math.log10(self._dearest_route))))
+
+    def reward_of(self, tile: Tile) -> float:
+        return self.hole_reward if tile.kind is Kind.HOLE and tile.reward is None else self.level.reward_of(tile)
+
+    @cached_property
+    def _outgrows_discount(self) -> bool:
+        """Whether a goal is too far away for the default discount, and gamma 1 would serve better."""
+        if self.states <= DISCOUNT_HORIZON or self.moves_to_goal.max() <= DISCOUNT_HORIZON:
+            return False
+        holes = [tile for tile in self.level.tiles_used if tile.kind is Kind.HOLE]
+        tempting = any(hole.reward is not None and hole.reward > -self._dearest_route for hole in holes)
+        if holes and (tempting or self.level.step >= 0):
+            return False
+        return bool(self.moves_to_goal[self.reachable].max() > DISCOUNT_HORIZON)
+
+    @property
+    def _dearest_route(self) -> float:
+        """More than any route can cost, with room for slips."""
+        passed = [tile for tile in self.level.tiles_used if tile.kind in (Kind.FLOOR, Kind.START, Kind.GOAL)]
+        return 4 * self.states * max(-self.level.step, *(-self.level.reward_of(tile) for tile in passed))
 
     def edges(self, outcomes: Bools) -> tuple[Ints, Ints]:
         """The chosen outcomes that go on, as pairs of states. A fall has an edge to every start."""

@@ -1,17 +1,17 @@
 """The names inside a saved run, and what reading a damaged one can raise."""
 
-import lzma
 import zipfile
 import zlib
 
 SUFFIX = ".gridrun"
 KIND = "gridtui run"
-VERSION = 1
+VERSION = 2
 INDEX = "run.json"
+ANSWERS = "answers"
 # The generator that the run drew from. Replaying between saved states needs the same one.
 DICE = "splitmix64"
 DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError),
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError),
     *(LookupError, TypeError, ValueError, AttributeError, OverflowError),
 )
 

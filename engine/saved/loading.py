@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from array import array
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -13,15 +14,16 @@ from engine import starting
 from engine.checkpoints import Checkpoint, Checkpoints
 from engine.dynamics import build_world
 from engine.errors import InputError
-from engine.kernel.parts import Loop, Now
+from engine.kernel.parts import LARGEST_VALUE, Now
 from engine.reading import FORMATS, read_level
 from engine.records import Moved, Update
 from engine.run import Change, Run
-from engine.saved.layout import DAMAGE, DICE, INDEX, KIND, VERSION, level_entry, table_entry
+from engine.saved.layout import ANSWERS, DAMAGE, DICE, INDEX, KIND, VERSION, level_entry, table_entry
 from engine.saved.soundness import LARGEST_COUNT, LARGEST_FIGURE, check_state, require
 from engine.settings import STUDENT, Settings, fit, parse_options
 from engine.state import Curve, State
-from engine.world import World
+from engine.student import StudentRule
+from engine.world import DEFAULT_GAMMA, World
 
 Record = TypeVar("Record")
 
@@ -32,7 +34,7 @@ class Refusal(InputError):
     """A sound file that cannot be opened here."""
 
 
-def load_run(path: Path, *, student: Loop | None = None, waits: bool = True) -> Run:
+def load_run(path: Path, *, student: StudentRule | None = None, waits: bool = True) -> Run:
     if not path.is_file():
         raise InputError("no such file; give a run saved with --save or from the app", file=str(path))
     try:
@@ -46,15 +48,16 @@ def load_run(path: Path, *, student: Loop | None = None, waits: bool = True) -> 
         raise InputError("this is not a saved run, or it is damaged; use another copy", file=str(path)) from error
 
 
-def _read_run(archive: zipfile.ZipFile, student: Loop | None, waits: bool) -> Run:
+def _read_run(archive: zipfile.ZipFile, student: StudentRule | None, waits: bool) -> Run:
+    require(all(entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in archive.infolist()))
     index = json.loads(_text(archive, INDEX))
     require(index["kind"] == KIND)
     if _count(index["version"]) > VERSION:
         raise Refusal(
             f"saved by a newer gridtui (format {index['version']}; this reads up to {VERSION}); upgrade to open it"
         )
-    require(index["version"] == VERSION and index["dice"] == DICE)
-    worlds = [_world(archive, number, name) for number, name in enumerate(index["formats"])]
+    require(index["version"] > 0 and index["dice"] == DICE)
+    worlds = [_world(archive, number, name, index["version"]) for number, name in enumerate(index["formats"])]
     changes = [Change(_count(entry["step"]), *_setup(entry, worlds)) for entry in index["changes"]]
     *past, here = [_checkpoint(archive, number, entry, worlds) for number, entry in enumerate(index["states"])]
     _check_order(past, here, changes)
@@ -67,6 +70,8 @@ def _read_run(archive: zipfile.ZipFile, student: Loop | None, waits: bool) -> Ru
     run.steers = {_count(step): _count(action) for step, action in sorted(index["steers"])}
     run.budget, run.furthest = _count(index["budget"]), max(_count(index["furthest"]), here.step, past[-1].step)
     run.ghost, run.frontier = _curve(index["ghost"]), _curve(index["frontier"])
+    if run.student and ANSWERS in archive.namelist():
+        run.student.answers = _answers(archive, run.furthest)
     run.restore(here)
     run.mark()
     return run
@@ -77,14 +82,25 @@ def _text(archive: zipfile.ZipFile, name: str) -> str:
     return archive.read(name).decode("utf-8")
 
 
+def _answers(archive: zipfile.ZipFile, furthest: int) -> "array[float]":
+    require(archive.getinfo(ANSWERS).file_size <= 8 * furthest)
+    answers = np.frombuffer(archive.read(ANSWERS), "<f8")
+    require(not (np.abs(answers) > LARGEST_VALUE).any())
+    return array("d", answers.tolist())
+
+
 def _count(number: Any) -> int:
     require(type(number) is int and 0 <= number < LARGEST_COUNT)
     return int(number)
 
 
-def _world(archive: zipfile.ZipFile, number: int, format_name: str) -> World:
+def _world(archive: zipfile.ZipFile, number: int, format_name: str, version: int) -> World:
     require(format_name == "native" or format_name in FORMATS)
-    return build_world(replace(read_level(_text(archive, level_entry(number))).level, format=format_name))
+    world = build_world(replace(read_level(_text(archive, level_entry(number))).level, format=format_name))
+    if version == 1 and world.level.gamma is None and world.has_holes and world.gamma != DEFAULT_GAMMA:
+        # In version 1 a level with holes had the usual discount, and so the usual holes, however long its routes.
+        return build_world(replace(world.level, gamma=DEFAULT_GAMMA))
+    return world
 
 
 def _setup(entry: dict[str, Any], worlds: list[World]) -> tuple[World, Settings]:

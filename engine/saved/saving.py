@@ -7,10 +7,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from engine.checkpoints import Checkpoint
 from engine.files import FileKind, check_output, write_atomically
 from engine.run import Run
-from engine.saved.layout import DAMAGE, DICE, INDEX, KIND, VERSION, level_entry, table_entry
+from engine.saved.layout import ANSWERS, DAMAGE, DICE, INDEX, KIND, VERSION, level_entry, table_entry
 from engine.settings import Settings
 from engine.state import Curve
 from engine.world import World
@@ -36,6 +38,8 @@ def save_run(run: Run, path: Path) -> None:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(INDEX, json.dumps(_index(run, points, worlds), allow_nan=False))
+        if run.student:
+            archive.writestr(ANSWERS, np.array(run.student.answers[: run.furthest], "<f8").tobytes())
         for number, world in enumerate(worlds):
             archive.writestr(level_entry(number), write_level(world.level))
         for number, point in enumerate(points):

@@ -1,13 +1,15 @@
 """Exact values and best policies, against which every learner is judged."""
 
-from engine.solver.judging import Prospects, Verdict, Walk, is_solved, judge, prospects, walk
+from engine.solver.episodes import Episodes
+from engine.solver.judging import Optimum, Prospects, Verdict, Walk, episodes_of, prospects, walk
 from engine.solver.optimal import best_success, solve
 from engine.solver.policies import chances_of, evaluate, random_policy
 from engine.solver.solution import Solution
-from engine.solver.success import successes
 from engine.solver.sweeping import backup, sweeps
 
 __all__ = [
+    "Episodes",
+    "Optimum",
     "Prospects",
     "Solution",
     "Verdict",
@@ -15,13 +17,11 @@ __all__ = [
     "backup",
     "best_success",
     "chances_of",
+    "episodes_of",
     "evaluate",
-    "is_solved",
-    "judge",
     "prospects",
     "random_policy",
     "solve",
-    "successes",
     "sweeps",
     "walk",
 ]

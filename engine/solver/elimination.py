@@ -1,14 +1,9 @@
-"""Gaussian elimination without subtraction (Grassmann, Taksar and Heyman), which stays exact however rare the way out.
-
-A weight is a float, or an array of floats to solve many systems of one shape at once.
-"""
+"""Gaussian elimination without subtraction (Grassmann, Taksar and Heyman): exact however rare the way out."""
 
 import heapq
 from collections.abc import Iterable, Iterator
-from typing import Any
 
-Weight = Any
-Row = dict[int, Weight]
+Row = dict[int, float]
 
 # Every node leaks at least this much, so that a closed loop divides nothing by zero and no total overflows.
 LEAST_LEAK = 1e-100
@@ -17,7 +12,7 @@ LEAST_LEAK = 1e-100
 class Elimination:
     """Removes one node after another, passing its edges on to the nodes that led to it."""
 
-    def __init__(self, edges: Iterable[tuple[int, int, Weight]], leaks: Iterable[Weight]) -> None:
+    def __init__(self, edges: Iterable[tuple[int, int, float]], leaks: Iterable[float]) -> None:
         self._leaks = [leak + LEAST_LEAK for leak in leaks]
         self._rows: list[Row] = [{} for _ in self._leaks]
         self._sources: list[set[int]] = [set() for _ in self._leaks]
@@ -27,7 +22,7 @@ class Elimination:
                 self._sources[head].add(tail)
         self._steps = [self._remove(node) for node in self._cheapest_first()]
 
-    def solve(self, gains: Iterable[Weight]) -> list[Weight]:
+    def solve(self, gains: Iterable[float]) -> list[float]:
         totals = list(gains)
         for node, _, shares in self._steps:
             for source, share in shares:
@@ -51,7 +46,7 @@ class Elimination:
             else:
                 yield node
 
-    def _remove(self, node: int) -> tuple[int, Weight, list[tuple[int, Weight]]]:
+    def _remove(self, node: int) -> tuple[int, float, list[tuple[int, float]]]:
         row, leak, shares = self._rows[node], self._leaks[node], []
         outflow = sum(row.values(), leak)
         for source in self._sources[node]:

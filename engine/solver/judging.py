@@ -1,21 +1,23 @@
 """How good a learner's greedy policy is."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
 from engine.events import ENDED, FELL, LOST, WON
 from engine.level import Cell
 from engine.solver.chain import RESTART
+from engine.solver.episodes import Episodes
 from engine.solver.problem import Problem
 from engine.solver.solution import Solution
-from engine.solver.success import successes
-from engine.world import Ints, World
+from engine.world import Bools, Floats, Ints, World
 
 Outcome = Literal["goal", "hole", "loop"]
 
-SOLVED_SHARE = 0.95
+REACHING_SHARE = 0.95  # of the best policy's success
+REGRET_SHARE = 0.05  # of the best policy's stakes
+ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,11 @@ class Walk:
 
 @dataclass(frozen=True)
 class Verdict:
-    success: float
+    success: float  # the chance of ending on a goal within the step limit
+    reaches_goal: bool
     solved: bool
     value: float
+    regret: float  # the best value at the start, less this policy's
     outcome: Outcome | None  # with `moves`, `None` where slip or gusts make one walk meaningless
     moves: int | None
 
@@ -56,11 +60,6 @@ def walk(world: World, actions: Ints) -> Walk:
     return Walk("goal" if events & WON else "hole" if events & ENDED else "loop", len(cells) - 1, tuple(cells))
 
 
-def is_solved(success: float, best_success: float) -> bool:
-    """Whether a policy reaches a goal at all, and nearly as often as the best one."""
-    return bool(success > 0 and success >= SOLVED_SHARE * best_success)
-
-
 def prospects(world: World, actions: Ints) -> Prospects:
     problem = Problem.of(world, 1.0)
     chances = problem.chances(actions)
@@ -70,11 +69,64 @@ def prospects(world: World, actions: Ints) -> Prospects:
     return Prospects(float(hole.values[RESTART]), float(moves.values[RESTART]), gain)
 
 
-def judge(world: World, actions: Ints, gamma: float | None, best: Solution) -> Verdict:
-    """The exact verdict on a policy of one action a state, measured against the best policy."""
-    problem, policy = Problem.of(world, gamma), np.asarray(actions)
-    success = float(successes(world, policy[None])[0])
-    value = float(problem.worth(problem.chances(policy)).values[RESTART])
-    route = None if world.drifts else walk(world, policy)
-    outcome, moves = (None, None) if route is None else (route.outcome, route.moves)
-    return Verdict(success, is_solved(success, best.success), value, outcome, moves)
+def episodes_of(world: World, policies: Ints) -> Episodes:
+    """Of policies with one action a state."""
+    return Episodes(world, np.eye(world.actions)[policies])
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """The best policy under one discount and step limit, against which others are judged."""
+
+    world: World
+    gamma: float
+    solution: Solution
+    max_steps: int
+    success: float
+    stakes: float
+
+    @classmethod
+    def of(cls, world: World, gamma: float, solution: Solution, max_steps: int) -> Self:
+        episodes = episodes_of(world, solution.policy[None])
+        success, stakes = float(episodes.successes(max_steps)[0]), float(episodes.stakes(gamma)[0])
+        return cls(world, gamma, solution, max_steps, success, stakes)
+
+    def judge(self, policy: Ints) -> Verdict:
+        episodes = episodes_of(self.world, policy[None])
+        success, value = episodes.successes(self.max_steps), episodes.values(self.gamma)
+        reaches_goal, regret = self._reaches_goal(success), self._regret(value)
+        route = None if self.world.drifts else walk(self.world, policy)
+        return Verdict(
+            success=float(success[0]),
+            reaches_goal=bool(reaches_goal[0]),
+            solved=bool(reaches_goal[0] and self._is_small(regret)[0]),
+            value=float(value[0]),
+            regret=float(regret[0]),
+            outcome=route.outcome if route else None,
+            moves=route.moves if route else None,
+        )
+
+    def judge_all(self, policies: Ints) -> tuple[Bools, Bools]:
+        """By policy: `reaches_goal` and `solved`. This is quicker than a whole verdict on each."""
+        episodes = episodes_of(self.world, policies)
+        reaches_goal = self._reaches_goal(episodes.successes(self.max_steps, self._needed_success))
+        solved = reaches_goal.copy()
+        if solved.any():
+            reaching = episodes if solved.all() else episodes_of(self.world, policies[reaches_goal])
+            solved[reaches_goal] = self._is_small(self._regret(reaching.values(self.gamma)))
+        return reaches_goal, solved
+
+    @property
+    def _needed_success(self) -> float:
+        return max(REACHING_SHARE * self.success * (1 - ROUNDING), float(np.finfo(float).tiny))
+
+    def _reaches_goal(self, successes: Floats) -> Bools:
+        return successes >= self._needed_success
+
+    def _regret(self, values: Floats) -> Floats:
+        best = self.solution.start_value
+        rounding = ROUNDING * self.stakes if np.isfinite(self.stakes) else 0.0
+        return np.subtract(best, values, out=np.zeros(len(values)), where=values < best - rounding)
+
+    def _is_small(self, regrets: Floats) -> Bools:
+        return np.isfinite(regrets) & (regrets <= REGRET_SHARE * self.stakes * (1 + ROUNDING))

@@ -14,6 +14,10 @@ class Measure:
     lower_is_better: bool = False
     predicts: bool | None = None  # whether it is for predictions alone, for control alone, or for either
 
+    @property
+    def is_share(self) -> bool:
+        return self.form.endswith("%")
+
     def show(self, value: float) -> str:
         """A share reads 100% only if it is."""
         text = format(value, "z" + self.form)
@@ -31,6 +35,9 @@ class Measure:
 
 MEASURES = {
     "solved": Measure(lambda result: result.solved, "{value} of runs solved after {episodes}", ".0%", predicts=False),
+    "reaches-goal": Measure(
+        lambda result: result.reaches_goal, "{value} of runs reaching the goal after {episodes}", ".0%", predicts=False
+    ),
     "return": Measure(lambda result: float(result.mean_return.mean()), "a mean return of {value} over {episodes}"),
     "late-return": Measure(
         lambda result: float(result.late.mean), "a mean return of {value} over the last {late} of {episodes}"

@@ -108,7 +108,7 @@ class _Table:
         stars = self.get("stars", list)
         if len(stars) != 3 or not all(type(star) in (int, float) and abs(star) < 1e300 for star in stars):
             raise self.error(f"stars needs three numbers, as in {EXAMPLES['stars']}", "stars")
-        if measure is MEASURES["solved"] and not all(0 <= star <= 1 for star in stars):
+        if measure.is_share and not all(0 <= star <= 1 for star in stars):
             raise self.error("a share of runs is a number from 0 to 1; write 90% as 0.9", "stars")
         if any(measure.meets(easier, harder) for easier, harder in pairwise(stars)):
             order = "lower" if measure.lower_is_better else "higher"

@@ -1,5 +1,7 @@
 """One source, two speeds."""
 
+import os
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
@@ -141,7 +143,9 @@ def test_a_cache_folder_that_cannot_be_written_is_done_without(monkeypatch, tmp_
 
 WITHOUT_NUMBA = """
 import sys
-sys.modules["numba"] = None
+sys.path.insert(0, sys.argv[1])
+sys.modules["lzma"] = sys.modules["_lzma"] = None
+import engine.saved
 from engine import learner
 from engine.entrants import line_up
 from engine.experiment import Experiment
@@ -157,8 +161,35 @@ print(training.run.learner.is_compiled, experiment.steps, training.run.state.q.t
 """
 
 
-def test_without_numba_the_same_run_is_interpreted(pytestconfig):
-    printed = subprocess.check_output([sys.executable, "-c", WITHOUT_NUMBA], cwd=pytestconfig.rootpath, text=True)
+def test_with_a_numba_that_will_not_import_and_no_lzma_the_same_run_is_interpreted(pytestconfig, tmp_path):
+    (tmp_path / "numba.py").write_text("raise ImportError('Numba needs NumPy 2.4 or less')")
+    command = [sys.executable, "-c", WITHOUT_NUMBA, tmp_path]
+    printed = subprocess.check_output(command, cwd=pytestconfig.rootpath, text=True)
     run = compiled_run_of(WORLDS[0], "sarsa")
     run.advance(10**6, 40)
     assert printed.strip() == f"False {run.step} {run.state.q.tolist()}"
+
+
+@pytest.mark.parametrize("suffix", [".nbc", ".nbi"])
+def test_a_truncated_cache_is_made_again(monkeypatch, tmp_path, suffix):
+    pytest.importorskip("numba")
+    loop = compiled_run_of(WORLDS[0], "double-q").learner.loop
+    shutil.copytree(compiler.cache_folder(), tmp_path, dirs_exist_ok=True)
+    [file] = tmp_path.glob(f"*/*.double_q_4-*{suffix}")
+    size = file.stat().st_size
+    file.write_bytes(file.read_bytes()[: size // 2])
+    monkeypatch.setattr(compiler, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(compiler, "_compiled", {})
+    assert_same_bits(WORLDS[0], "double-q", [(100, False)])
+    assert compiler.is_ready(loop, 4) and file.stat().st_size > 0.9 * size
+
+
+def test_old_cache_folders_are_removed_and_those_of_other_installs_kept(monkeypatch, tmp_path):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path)
+    current = compiler.cache_folder.__wrapped__()
+    superseded, in_use, forgotten = (tmp_path / name for name in (current.name[:-3], "kernel-other", "kernel-gone"))
+    for folder in (superseded, in_use, forgotten):
+        (folder / "inside").mkdir(parents=True)
+    os.utime(forgotten, (0, 0))
+    compiler.cache_folder.__wrapped__()
+    assert set(tmp_path.iterdir()) == {current, in_use}

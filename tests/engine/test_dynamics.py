@@ -125,7 +125,7 @@ def test_a_fall_can_be_the_shortest_way():
     [
         ("S" + "." * 499 + "G", 0.99),
         ("S" + "." * 500 + "G", 1),
-        ("HS" + "." * 500 + "G", 0.99),
+        ("HS" + "." * 500 + "G", 1),
         ("SG" + "." * 600, 0.99),
     ],
     ids=["500 moves", "501 moves", "a hole", "far but unreachable"],

@@ -70,8 +70,9 @@ def test_the_cliff_figures():
     q_learning, sarsa, expected = results = results_of(entrants, 300)
     assert [result.late.mean for result in results] == approx([-50.7, -27.2, -20.9], abs=1.5)
     assert (q_learning.greedy_return[-1], expected.greedy_return[-1], sarsa.best_return) == approx((-13, -15, -13))
-    assert (q_learning.solved, sarsa.solved) == approx((1, 0.86), abs=0.06)
-    assert sarsa.greedy_finished[-1] == sarsa.solved and sarsa.probed[-1] == 500
+    assert (q_learning.reaches_goal, sarsa.reaches_goal) == approx((1, 0.86), abs=0.06)
+    assert (q_learning.solved, sarsa.solved) == (1, 0)
+    assert sarsa.greedy_finished[-1] == sarsa.reaches_goal and sarsa.probed[-1] == 500
 
 
 def test_a_predictions_error_is_measured_after_each_episode():

@@ -131,3 +131,55 @@ def test_a_saved_run_never_names_the_rule_so_it_must_be_given_again(rule_of, tmp
     run.advance(50)
     resumed.advance(50)
     assert bits(resumed.state) == bits(run.state)
+
+
+@pytest.mark.parametrize(
+    "returned",
+    ["np.float32(new)", "np.array(new, dtype=np.float32)", "round(new, 6)", "round(new, 9)", "np.round(new, 6)"],
+)
+def test_a_right_rule_may_round(rule_of, returned):
+    text = RULE.format("row.max()").replace("    return old +", "    new = old +") + f"    return {returned}\n"
+    assert train(WORLD, SETTINGS, student=rule_of(text, "q-learning")).difference is None
+
+
+def test_a_mistake_shows_however_small_the_rewards_are(rule_of):
+    world = world_of("S..G", goal=1e-9, step=0, gamma=0.9)
+    rule = rule_of(RULE.format("row.max() / step.gamma"), "q-learning")
+    assert train(world, settle(world, {"agent": STUDENT, "episodes": 5}), student=rule).difference
+
+
+def test_each_rule_imports_the_module_beside_it(tmp_path):
+    for name in ("1", "2"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "my_numbers.py").write_text(f"ANSWER = {name}")
+        (tmp_path / name / "rule.py").write_text("import my_numbers\ndef update(q, step): return my_numbers.ANSWER")
+    rules = [load_rule(tmp_path / name / "rule.py") for name in ("1", "2")]
+    assert [train(WORLD, SETTINGS, student=rule).run.state.q.max() for rule in rules] == [1, 2]
+
+
+COUNTING = "calls = []\ndef update(q, step):\n    calls.append(step)\n    return len(calls)"
+
+
+def test_a_rule_with_a_state_of_its_own_shows_the_same_numbers_on_going_back(rule_of, tmp_path):
+    rule = rule_of(COUNTING)
+    run = Run(WORLD, SETTINGS, student=rule)
+    run.advance(100)
+    for step in (99, 7, 100, 101, 50):
+        run.seek(step)
+        assert run.state.updates[0].new == step
+    save_run(run, tmp_path / "run")
+    resumed = load_run(tmp_path / "run", student=rule)
+    resumed.seek(70)
+    again = Run(WORLD, SETTINGS, student=rule)
+    again.advance(3)
+    assert (resumed.state.updates[0].new, again.state.updates[0].new) == (70, 3)
+
+
+def test_a_new_future_asks_the_rule_again_and_leaves_the_old_one_whole(rule_of):
+    run = Run(WORLD, SETTINGS, student=rule_of(COUNTING))
+    run.advance(10)
+    old = run.fork()
+    run.seek(0)
+    run.drive(RIGHT)
+    old.seek(1)
+    assert (run.state.updates[0].new, old.state.updates[0].new) == (11, 1)

@@ -8,6 +8,7 @@ import pytest
 
 from engine import solver
 from engine.events import EXPLORED
+from engine.truth import optimum_of
 from engine.until import GOALS, Until, why_never
 from tests.engine.runs import bits, compiled_run_of, interpreted, run_of
 from tests.engine.solver.worlds import world_of
@@ -19,7 +20,7 @@ best_of = cache(solver.solve)
 
 
 def verdict(state):
-    return solver.judge(state.world, state.greedy, 0.9, best_of(state.world, 0.9))
+    return optimum_of(state.world, state.settings).judge(state.greedy)
 
 
 def came_about(name, before, state):
@@ -50,7 +51,7 @@ def step_until(run, name):
 
 
 def search(run, name):
-    until = Until(GOALS[name], best_of, CELL)
+    until = Until(GOALS[name], CELL)
     assert any(until.advance(run, 500) for _ in range(1000))
 
 
@@ -93,7 +94,7 @@ def test_it_finds_the_cell_again_on_a_level_that_changes_on_the_way():
 
 def test_a_best_action_that_loops_for_free_is_not_optimal():
     state = run_of(world_of("S.G", step=0, gamma=1)).state
-    until = Until(GOALS["optimal"], best_of)
+    until = Until(GOALS["optimal"])
     assert not until.is_met(state)
     assert until.is_met(replace(state, tables={"q": state.tables["q"] + (0, 1, 0, 0)}))
 

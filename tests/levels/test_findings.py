@@ -32,7 +32,7 @@ def test_greedy_walks_on_the_cliff():
 
 def test_the_bundled_step_size_removes_most_of_sarsas_loops():
     assert greedy_walks(CLIFF, 200) == {13: 1}
-    assert same_share(compare(CLIFF, 500, agent="sarsa").solved, 500, 0.95, 200)
+    assert same_share(compare(CLIFF, 500, agent="sarsa").reaches_goal, 500, 0.95, 200)
 
 
 @pytest.mark.parametrize(("epsilon", "decay", "episodes"), [(0.1, 0.99, 1000), (1, 0.99, 1000), (0.1, 0.999, 10_000)])
@@ -57,7 +57,7 @@ def test_q_learning_has_the_noisier_returns_but_the_steadier_values():
 
 def test_q_learning_solves_the_cliff_sooner():
     assert compare(CLIFF, 300, alpha=0.5, episodes=100).solved >= 0.99
-    assert compare(CLIFF, 300, agent="sarsa", alpha=0.5, episodes=100).solved <= 0.75
+    assert compare(CLIFF, 300, agent="sarsa", alpha=0.5, episodes=100).reaches_goal <= 0.75
 
 
 def test_planning_shortens_the_dyna_maze():

@@ -1,9 +1,9 @@
 """The key to a board's colours."""
 
+from engine.wording import plain
 from tui.board.colouring import shades_for
 from tui.board.scene import Scene
 from tui.draw.lines import Line, Span
-from tui.numbers import plain
 from tui.palette import Palette
 
 

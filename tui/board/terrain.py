@@ -4,13 +4,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.level import Kind, Level, Tile
+from engine.level import Kind, Tile
+from engine.wording import fitted
 from engine.world import Ints, World
 from tui.board.zoom import Detail, Zoom
 from tui.colour import BLACK, mix
 from tui.draw.lines import BOLD
 from tui.draw.surface import CHARACTER, Pixels, Surface, codes_of
-from tui.numbers import fitted
 from tui.palette import DARK, Palette
 
 EMBLEMS = {Kind.GOAL: "★", Kind.HOLE: "○", Kind.CLIFF: "▒", Kind.WALL: "█"}
@@ -35,17 +35,17 @@ def colours_of(kind: Kind, palette: Palette) -> tuple[int, int]:
     }.get(kind, (palette.muted, palette.floor))
 
 
-def reward_label(level: Level, tile: Tile, width: int) -> str:
-    reward = level.reward_of(tile)
+def reward_label(world: World, tile: Tile, width: int) -> str:
+    reward = world.reward_of(tile)
     text = fitted(float(f"{reward:.3g}"), width - (reward > 0))
     text = "+" * (reward > 0) + (text.rstrip("0").rstrip(".") if "." in text and text[-1].isdigit() else text)
     noisy = f"{text}±{tile.reward_sd:g}"
     return noisy if tile.reward_sd and len(noisy) <= width else text
 
 
-def stamp(level: Level, symbol: str, zoom: Zoom, palette: Palette, hides_rewards: bool) -> Pixels:
+def stamp(world: World, symbol: str, zoom: Zoom, palette: Palette, hides_rewards: bool) -> Pixels:
     """One cell of this symbol, before any values are put on it."""
-    tile = level.tiles[symbol]
+    tile = world.level.tiles[symbol]
     ink, paper = colours_of(tile.kind, palette)
     cell, (x, y) = Surface.blank(zoom.width, zoom.height, ink, paper), zoom.centre
     if tile.kind in (Kind.WALL, Kind.CLIFF):
@@ -54,7 +54,7 @@ def stamp(level: Level, symbol: str, zoom: Zoom, palette: Palette, hides_rewards
         cell.write(x, y, EMBLEMS[tile.kind], ink, flags=BOLD)
     if tile.kind in (Kind.GOAL, Kind.HOLE, Kind.CLIFF) and zoom.detail > Detail.ARROW and not hides_rewards:
         slot = zoom.value_slot()
-        label = reward_label(level, tile, slot.width)
+        label = reward_label(world, tile, slot.width)
         if zoom.height == 1:
             cell.write(0, 0, f"{EMBLEMS[tile.kind]}{label}".center(zoom.width, cell.lines()[0][0].text[0]), ink)
         else:
@@ -65,10 +65,10 @@ def stamp(level: Level, symbol: str, zoom: Zoom, palette: Palette, hides_rewards
     return cell.cells
 
 
-def corner_note(level: Level, symbol: str, room: int, hides_rewards: bool) -> str:
+def corner_note(world: World, symbol: str, room: int, hides_rewards: bool) -> str:
     """What sets a tile that the agent can stand on apart from plain floor."""
-    tile = level.tiles[symbol]
+    tile = world.level.tiles[symbol]
     own = "S" if tile.kind is Kind.START else "" if symbol == "." else EMBLEMS.get(tile.kind, symbol)
     pays = tile.reward is not None or tile.kind in EMBLEMS
-    label = reward_label(level, tile, room - 1) if pays and room > 3 and not hides_rewards else ""
+    label = reward_label(world, tile, room - 1) if pays and room > 3 and not hides_rewards else ""
     return own + label

@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from engine.level import ARROWS
+from engine.wording import fitted
 from engine.world import NO_STATE, Bools, Floats, Ints
 from tui.arrows import UNVISITED, arrow_codes
 from tui.board import terrain
@@ -15,7 +16,6 @@ from tui.board.zoom import Detail, Slot, Zoom
 from tui.colour import BLACK, inks_on, mixed
 from tui.draw.lines import BACKGROUND, BOLD, REVERSE, UNDERLINE
 from tui.draw.surface import CHARACTER, FLAGS, INK, PAPER, Pixels, codes_of
-from tui.numbers import fitted
 from tui.palette import DARK, Palette
 
 CHECKER = 0.05
@@ -45,7 +45,7 @@ class TilePainter:
         self.symbols, symbol_at = terrain.symbol_grid(world)
         self.symbol_at, self.state_at = symbol_at[window].ravel(), world.state_at[window].ravel()
         self.where = np.flatnonzero(self.state_at != NO_STATE)
-        stamps = [terrain.stamp(world.level, s, view.zoom, palette, scene.hides_rewards) for s in self.symbols]
+        stamps = [terrain.stamp(world, s, view.zoom, palette, scene.hides_rewards) for s in self.symbols]
         self.cells = np.array(stamps)[self.symbol_at]
         self.is_exit = world.is_exit[self.state_at[self.where]]
 
@@ -93,7 +93,7 @@ class TilePainter:
         room = zoom.centre[0] - 3 + 4 * (zoom.height >= 8) if compass else 1
         for index, symbol in enumerate(self.symbols):
             tile, where = level.tiles[symbol], self.where[self.symbol_at[self.where] == index]
-            if note := terrain.corner_note(level, symbol, room, self.scene.hides_rewards):
+            if note := terrain.corner_note(self.world, symbol, room, self.scene.hides_rewards):
                 slot = Slot(zoom.width - 1 if zoom.height == 1 else 0, zoom.gutter, len(note))
                 self._put(where, slot, codes_of(note), self.inks[where], BOLD)
             if level.slip_of(tile) and zoom.height > 1 and zoom.detail is not Detail.STACK:
@@ -108,7 +108,7 @@ class TilePainter:
     def _write_initials(self) -> None:
         """With a number in every corner, a tile's note is one character beside the arrow."""
         for index, symbol in enumerate(self.symbols):
-            if note := terrain.corner_note(self.world.level, symbol, 1, self.scene.hides_rewards):
+            if note := terrain.corner_note(self.world, symbol, 1, self.scene.hides_rewards):
                 where, (x, y) = self.where[self.symbol_at[self.where] == index], self.zoom.centre
                 self.cells[where, y, x - 1, CHARACTER] = ord(note)
 

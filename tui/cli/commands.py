@@ -23,6 +23,12 @@ from tui.cli.flags import (
 FILE = click.Argument(["file"])
 BOARD_SVG = output("--svg", "Draw the board as SVG.")
 TABLE_CSV = output("--csv", "Write the Q-table as CSV.")
+CURVE = Flag(
+    "--curve",
+    "The curve to draw: return, length or error. By default the one that the app opens on.",
+    "NAME",
+    type=click.Choice(["return", "length", "error"]),
+)
 MOST_THREADS = 1024
 
 
@@ -68,6 +74,7 @@ def play(typed: Typed) -> int:
     AGAINST,
     BOARD_SVG,
     output("--curve-svg", "Draw the learning curve as SVG."),
+    CURVE,
     TABLE_CSV,
     ASCII,
     *LEARNER,
@@ -86,6 +93,7 @@ def train(typed: Typed) -> int:
     Flag("--follow", "Evaluate this policy instead: random or optimal.", "NAME"),
     Flag("--sweeps", "Stop after this many synchronous sweeps from zero.", "K", type=int),
     Flag("--gamma", "Discount, in place of the level's.", "X"),
+    Flag("--max-steps", "Count only the episodes that reach a goal within this many moves as successes.", "N"),
     JSON,
     BOARD_SVG,
     TABLE_CSV,
@@ -107,6 +115,7 @@ def solve(typed: Typed) -> None:
     Flag("--threads", "By default one a core. Never changes a result.", "N", type=click.IntRange(1, MOST_THREADS)),
     JSON,
     output("--svg", "Draw the mean curves as SVG."),
+    CURVE,
     output("--csv", "Write the mean curves as CSV."),
     ASCII,
     *(flag for flag in LEARNER if flag.name != "agent"),

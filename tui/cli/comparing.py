@@ -8,6 +8,7 @@ from engine.batch import Result, late_episodes
 from engine.entrants import parse_sweep
 from engine.errors import InputError
 from engine.experiment import Experiment
+from engine.wording import counted, plain
 from tui.cli import outputs
 from tui.cli.console import progress, say
 from tui.cli.documents import numbers, say_json
@@ -15,8 +16,7 @@ from tui.cli.flags import Typed, learner_options
 from tui.cli.inputs import named_world
 from tui.cli.prose import heading, settings_line, table, wrapped
 from tui.experiment.figures import MISSING, table_key, table_row
-from tui.export import results_csv, results_svg
-from tui.numbers import counted, plain
+from tui.export.results import results_csv, results_svg, view_named
 
 OUTPUTS = {"svg": outputs.PICTURE, "csv": outputs.RESULTS}
 
@@ -27,10 +27,11 @@ def compare(typed: Typed) -> None:
     sweeps = _sweeps(typed["sweep"])
     experiment = api.plan(named_world(typed), agents, runs, sweeps, typed["threads"], learner_options(typed))
     outputs.check_outputs(typed, OUTPUTS)
+    view = view_named(experiment.entrants, outputs.curve_for(typed, "svg"))
     with progress(experiment.total, "runs") as show:
         experiment.run(show)
     results = experiment.results
-    outputs.write(typed["svg"], lambda: results_svg(results))
+    outputs.write(typed["svg"], lambda: results_svg(results, view))
     outputs.write(typed["csv"], lambda: results_csv(results))
     if typed["json"]:
         totals = {"seconds": experiment.seconds, "steps": experiment.steps, "runs": runs}
@@ -92,6 +93,7 @@ def _document(result: Result) -> dict[str, Any]:
         "mean_return": numbers(result.mean_return),
         "ci95": numbers(result.ci95),
         "mean_length": numbers(result.mean_length),
+        "reaches_goal": result.reaches_goal,
         "solved": result.solved,
         "unsolved_seeds": result.unsolved_seeds,
         "best_return": numbers(result.best_return),

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 
 import levels
 from engine import solver
-from engine.advice import design_warnings
 from engine.errors import InputError, printable
 from engine.files import write_atomically
 from engine.generators import generate, starter
 from engine.level import Kind, Level
+from engine.level_faults import level_faults
 from engine.options import parse_option
 from engine.reading import Overrides, load_level, read_level
+from engine.truth import best_policy
+from engine.wording import counted, percent, plain, spelt
 from engine.world import World
 from tui.cli.console import say, stopping_at_once
 from tui.cli.documents import numbers, say_json
@@ -20,7 +22,6 @@ from tui.cli.flags import Typed
 from tui.cli.grids import tile_lines
 from tui.cli.inputs import named_level, overrides_of
 from tui.cli.prose import heading, pairs, wrapped
-from tui.numbers import counted, percent, plain, spelt
 
 GENERATED = ("maze", "rooms", "lake")
 _SIZE = re.compile(r"\s*([0-9]{1,9})\s*[x×,]\s*([0-9]{1,9})\s*", re.IGNORECASE)
@@ -33,8 +34,8 @@ def check(typed: Typed) -> None:
 
         read_stage(file)
     with stopping_at_once():
-        level, best = file.level, solver.solve(world)
-        warnings = [*file.warnings, *design_warnings(world, best)]
+        level, best = file.level, best_policy(world, world.gamma)
+        warnings = [*file.warnings, *(fault.text for fault in level_faults(world, world.gamma))]
     if typed["json"]:
         exact = {"gamma": world.gamma, "start_value": numbers(best.start_value), "success": best.success}
         route = {"states": world.states, "shortest_path": world.shortest_path}

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from engine.level import ARROWS, Kind, Level, Tile
+from engine.wording import fitted
 from engine.world import NO_STATE, Bools, Floats, World
 from tui.arrows import UNVISITED, arrow_codes
 from tui.cli.prose import page_width, wrapped
-from tui.numbers import fitted
 
 TALLEST, TALLEST_WITH_VALUES = 60, 20
 NUMBER_WIDTH = 5

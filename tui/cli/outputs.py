@@ -31,6 +31,13 @@ PICTURE = FileKind("a picture that gridtui drew", starting_with('<svg class="gri
 TABLE = FileKind("a Q-table", starting_with("row,column,value"))
 TRACE = FileKind("a trace", starting_with("step,episode,row,"))
 RESULTS = FileKind("the results of a comparison", starting_with("agent,"))
+SUFFIXES = {SAVED_RUN: ".gridrun", PICTURE: ".svg", TABLE: ".csv", TRACE: ".csv", RESULTS: ".csv"}
+# A file with one of these endings would be opened as that format.
+OTHER_FORMATS = {
+    *SUFFIXES.values(),
+    *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".pdf", ".eps", ".ps"),
+    *(".xlsx", ".xls", ".ods", ".json", ".npy", ".npz", ".pkl", ".parquet", ".py"),
+}
 
 
 def check_outputs(typed: Typed, kinds: Mapping[str, FileKind]) -> None:
@@ -41,7 +48,16 @@ def check_outputs(typed: Typed, kinds: Mapping[str, FileKind]) -> None:
         target, flag = Path(os.path.realpath(path)), f"--{name.replace('_', '-')}"
         if taken.setdefault(target, flag) != flag:
             raise InputError(f"{taken[target]} and {flag} both name this file; give each its own", file=str(path))
+        if path.suffix.lower() in OTHER_FORMATS - {SUFFIXES[kind]}:
+            problem = f"{flag} writes {SUFFIXES[kind]} files, not {path.suffix}; name it {path.stem}{SUFFIXES[kind]}"
+            raise InputError(problem, file=str(path))
         check_output(path, kind)
+
+
+def curve_for(typed: Typed, picture: str) -> str | None:
+    if typed["curve"] and not typed[picture]:
+        raise InputError(f"--curve chooses what --{picture.replace('_', '-')} draws; name a file for that too")
+    return str(typed["curve"]) if typed["curve"] else None
 
 
 def write(path: Path | None, text: Callable[[], str]) -> None:

@@ -9,7 +9,7 @@ import click
 from engine.errors import printable
 from engine.level import Level
 from engine.options import Value
-from tui.numbers import spelt
+from engine.wording import spelt
 
 WIDEST_TEXT = 100
 

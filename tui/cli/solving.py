@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from engine import api
+from engine.wording import counted, plain
 from engine.world import World
 from tui.cli import outputs
 from tui.cli.console import say, stopping_at_once
@@ -15,7 +16,6 @@ from tui.cli.inputs import named_world
 from tui.cli.prose import heading, settings_line, wrapped
 from tui.export import board_svg, table_csv
 from tui.export.states import greedy_path, titled
-from tui.numbers import counted, plain
 
 OUTPUTS = {"svg": outputs.PICTURE, "csv": outputs.TABLE}
 
@@ -24,7 +24,9 @@ def solve(typed: Typed) -> None:
     world = named_world(typed)
     outputs.check_outputs(typed, OUTPUTS)
     with stopping_at_once():
-        exact = api.solve(world, **{name: typed[name] for name in ("gamma", "epsilon", "follow", "sweeps")})
+        exact = api.solve(
+            world, **{name: typed[name] for name in ("gamma", "epsilon", "follow", "sweeps", "max_steps")}
+        )
     outputs.write(typed["svg"], lambda: _picture(world, exact, typed))
     outputs.write(typed["csv"], lambda: table_csv(world, exact.by_state.q, exact.by_state.values))
     if typed["json"]:
@@ -49,9 +51,10 @@ def _subject(typed: Typed) -> str:
 
 def _lines(world: World, exact: api.Exact, typed: Typed) -> list[str]:
     found, whose = exact.by_state, "The policy followed" if typed["follow"] else "This policy"
+    within = f" within {counted(exact.max_steps, 'move')}" if exact.max_steps else ""
     sentences = [
         f"Value at the start{', averaged over starts' * (len(world.starts) > 1)}: {plain(found.start_value, 5)}.",
-        f"{whose} ends on a goal with probability {plain(found.success)}.",
+        f"{whose} ends on a goal{within} with probability {plain(found.success)}.",
     ]
     if typed["follow"] or typed["sweeps"] is not None:
         sentences.append("The arrows are greedy on these values, looking one move ahead.")

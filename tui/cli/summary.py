@@ -4,27 +4,23 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine import solver
 from engine.batch import late_episodes
-from engine.events import WON
-from engine.hints import hints
 from engine.kernel.parts import CUTS, NONE
 from engine.level import ACTION_NAMES, place
+from engine.level_faults import level_faults
 from engine.options import AGENTS
 from engine.records import Update
+from engine.settings import as_words
 from engine.state import State
 from engine.training import Training
 from engine.truth import Aim, Truth
+from engine.wording import counted, plain
 from tui.arrows import best_of
 from tui.cli.grids import board_lines
 from tui.cli.prose import heading, settings_line, wrapped
-from tui.numbers import counted, percent, plain
+from tui.verdicts import NO_REMEDY, fate, headline, worth
 
 LOOKS_AHEAD = {"q-learning": "max Q(s′)", "sarsa": "Q(s′,a′)", "expected-sarsa": "Σ π(a|s′) Q(s′,a)"}
-SARSA_LOOPS = (
-    "A constant alpha keeps SARSA's values noisy, so at any moment a few arrows can point the wrong way. "
-    "While it learns, the next updates mend them; frozen, they form a loop. Try a smaller --alpha, or expected-sarsa."
-)
 
 
 def lines(done: Training, against: str | None) -> list[str]:
@@ -36,8 +32,19 @@ def lines(done: Training, against: str | None) -> list[str]:
     if against:
         sentences.append(f"Your rule matched {AGENTS[against]} on all {counted(done.steps, 'update')}.")
     board = board_lines(state.world, state.values, state.visited, None if settings.predicts else best_of(state.q))
-    advice = [wrapped(hint.text, "Hint: ") for hint in hints(done.run, done.best)]
+    advice = [wrapped(text, f"{label}: ") for label, text in hints(done).items()]
     return [*top, *board, *map(wrapped, sentences), *advice]
+
+
+def hints(done: Training) -> dict[str, str]:
+    """By heading: the cause and the cure of an unsolved run, then whatever else `check` would warn of."""
+    said = {"Why": done.cause.text} if done.cause else {}
+    if done.remedy and done.advice:
+        said["Try"] = f"Adding {' '.join(as_words(done.advice))} was tried, and solves it. {done.remedy.reason}"
+    elif done.seeks_remedy:
+        said["Try"] = NO_REMEDY
+    faults = [fault.text for fault in level_faults(done.optimum.world, done.optimum.gamma) if fault != done.cause]
+    return said | ({"Warning": " ".join(faults)} if faults and not done.settings.predicts else {})
 
 
 def cut_episodes(state: State) -> int:
@@ -82,33 +89,11 @@ def _accuracy(state: State) -> Iterator[str]:
 
 
 def _verdict(done: Training) -> Iterator[str]:
-    greedy, best, state = done.greedy, done.best, done.run.state
-    yield f"{'Solved' if greedy.solved else 'Not solved'}: {_fate(done)}."
-    yield f"Its exact value at the start is {plain(greedy.value, 5)}{_against_the_best(done)}."
-    is_noisy_sarsa = done.settings.agent == "sarsa" and not isinstance(done.settings.alpha, str)
-    if greedy.outcome == "loop" and is_noisy_sarsa and state.now.met & WON and best.success:
-        yield SARSA_LOOPS
-
-
-def _against_the_best(done: Training) -> str:
-    greedy, best, gamma = done.greedy, done.best, done.settings.gamma
-    if not np.isclose(greedy.value, best.start_value, rtol=1e-9, atol=0):
-        return f"; the best possible is {plain(best.start_value, 5)}"
-    if best.success and not greedy.solved and gamma < 1:
-        return f". At gamma {gamma:g} reaching the goal adds nothing visible to that; raise --gamma"
-    return ", the best possible"
-
-
-def _fate(done: Training) -> str:
-    greedy, state = done.greedy, done.run.state
-    world, moves = state.world, counted(greedy.moves or 0, "move")
-    if greedy.outcome is None or len(world.starts) > 1:
-        rate = f"{percent(greedy.success)} of episodes (the best policy: {percent(done.best.success)})"
-        return f"the greedy policy reaches a goal in {rate}"
-    if greedy.outcome == "loop":
-        row, column = solver.walk(world, state.greedy).cells[-1]
-        return f"the greedy policy never finishes; its walk loops after {moves}, at {row},{column}"
-    return f"the greedy policy {'reaches a goal in' if greedy.outcome == 'goal' else 'ends in a hole after'} {moves}"
+    verdict = done.greedy
+    falls_short = ", but not by the best route" if verdict.reaches_goal and not verdict.solved else ""
+    does = fate(done.run.state, done.optimum, verdict)
+    yield f"{headline(verdict, done.cause)}: the greedy policy {does}{falls_short}."
+    yield f"Its exact value at the start is {worth(done.optimum, done.greedy, digits=5)}."
 
 
 def _difference(state: State, update: Update, against: str) -> list[str]:

@@ -7,18 +7,18 @@ from typing import Any
 
 from engine import api, training
 from engine.errors import InputError
-from engine.hints import hints
 from engine.records import Update
-from engine.settings import Settings
+from engine.settings import Settings, as_words
 from engine.training import Training
-from engine.truth import best_return
+from engine.truth import why_no_aim
 from tui.cli import outputs, summary
 from tui.cli.console import progress, say, stopping_at_once
 from tui.cli.documents import grid, numbers, q_grid, say_json
 from tui.cli.flags import Typed, learner_options
 from tui.cli.inputs import named_world
 from tui.cli.trace import tracing
-from tui.export.states import state_board, state_curves, state_table
+from tui.curves import most_telling
+from tui.export.states import run_curves, state_board, state_table
 
 DIFFERENT = 1
 OUTPUTS = {
@@ -45,23 +45,33 @@ def train(typed: Typed) -> int:
 
 def _trained(typed: Typed) -> Training:
     world = named_world(typed)
-    settings, student = api.set_up(world, typed["agent"], typed["against"], learner_options(typed))
-    _refuse_for_planners(settings, typed)
+    request, student = api.set_up(typed["agent"], typed["against"], learner_options(typed))
+    settings = request.settings(world)
+    _refuse_impossible_outputs(settings, typed)
     outputs.check_outputs(typed, OUTPUTS)
     with (
         tracing(typed["trace"], world, settings) as on_updates,
         progress(settings.episodes, "sweeps" if settings.plans else "episodes") as show,
     ):
         return training.train(
-            world, settings, student=student, by_episode=typed["json"], on_updates=on_updates, on_progress=show
+            world,
+            settings,
+            request=request,
+            student=student,
+            by_episode=typed["json"],
+            on_updates=on_updates,
+            on_progress=show,
         )
 
 
-def _refuse_for_planners(settings: Settings, typed: Typed) -> None:
+def _refuse_impossible_outputs(settings: Settings, typed: Typed) -> None:
     if settings.plans and typed["trace"]:
         raise InputError(f"{settings.agent} sweeps all states at once and makes no moves to trace; see solve --sweeps")
-    if settings.plans and typed["curve_svg"]:
-        raise InputError(f"{settings.agent} plays no episodes, so it has no learning curve; leave out --curve-svg")
+    curve = outputs.curve_for(typed, "curve_svg")
+    if settings.plans and curve not in (None, "error"):
+        raise InputError(f"{settings.agent} plays no episodes, so its only curve is its error; leave out --curve")
+    if curve == "error" and (reason := why_no_aim(settings, typed["against"])):
+        raise InputError(f"there is no error to draw. {reason}")
 
 
 def _write_files(done: Training, typed: Typed) -> None:
@@ -71,7 +81,8 @@ def _write_files(done: Training, typed: Typed) -> None:
 
         save_run(done.run, typed["save"])
     outputs.write(typed["svg"], lambda: state_board(state))
-    outputs.write(typed["curve_svg"], lambda: state_curves([state], best_return(state.world, done.settings, done.best)))
+    curve = typed["curve"] or most_telling(state.world, state.settings)
+    outputs.write(typed["curve_svg"], lambda: run_curves([done.run], curve))
     outputs.write(typed["csv"], lambda: state_table(state))
 
 
@@ -86,11 +97,12 @@ def _document(done: Training) -> dict[str, Any]:
         "lengths": done.lengths.tolist(),
         "values": grid(state.world, numbers(state.values)),
         "q": None if settings.predicts else q_grid(state.world, state.q),
-        "greedy": asdict(done.greedy) | {"value": numbers(done.greedy.value)},
+        "greedy": asdict(done.greedy) | {"value": numbers(done.greedy.value), "regret": numbers(done.greedy.regret)},
         "rms_error": numbers(summary.rms_error(state)) if settings.predicts else None,
         "converged": state.has_settled if settings.plans else None,
         "difference": done.difference and _difference(done, done.difference),
-        "hints": [hint.text for hint in hints(done.run, done.best)],
+        "hints": list(summary.hints(done).values()),
+        "advice": as_words(done.advice) if done.advice else None,
     }
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.wording import fitted, plain
 from engine.world import Floats, Ints
 from tui.colour import mix
 from tui.draw.lines import Line, Span, centred, fitting
 from tui.draw.surface import CHARACTER, INK, PAPER, Surface
-from tui.numbers import fitted, plain
 from tui.palette import Palette
 
 BRAILLE = 0x2800

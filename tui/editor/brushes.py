@@ -5,11 +5,11 @@ from collections.abc import Callable
 from textual import events
 
 from engine.level import NATIVE_TILES, Kind, Level
+from engine.wording import plain, signed
 from tui.board.terrain import EMBLEMS, ICE, colours_of
 from tui.colour import ink_on
 from tui.draw.lines import BOLD, REVERSE, Line, Span, gap, padded, spread, width_of
 from tui.editor.easel import Easel
-from tui.numbers import plain, signed
 from tui.palette import Palette
 from tui.widgets.sheet import Sheet
 

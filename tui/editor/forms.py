@@ -7,8 +7,8 @@ from engine import draft
 from engine.draft import AUTOMATIC
 from engine.errors import InputError
 from engine.level import MAX_SIDE, NATIVE_TILES, Kind, Level, Tile, check_size
+from engine.wording import spelt
 from tui.editor.easel import Easel
-from tui.numbers import spelt
 from tui.play.settings_form import PRESETS
 from tui.widgets.form import Edits, Field, FormDialog
 

@@ -2,6 +2,7 @@
 
 from engine.errors import InputError, printable
 from engine.level import Kind, Level, place
+from engine.wording import percent, plain
 from engine.world import NO_STATE
 from tui.board.legend import legend
 from tui.board.scene import Scene
@@ -10,7 +11,6 @@ from tui.editor.document import Document
 from tui.editor.easel import Easel
 from tui.editor.forms import rule_fields
 from tui.editor.preview import Preview
-from tui.numbers import percent, plain
 from tui.palette import Palette
 from tui.play.caption import WALKS
 from tui.widgets.base import key_hints

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from engine import solver
-from engine.advice import design_warnings
 from engine.draft import playable_world
 from engine.errors import InputError
 from engine.level import Level
+from engine.level_faults import Finding, level_faults
 from engine.reading.whole import idle_settings
 from engine.world import Ints, World
 from tui.session.insights import QUICK_STATES
@@ -63,7 +63,7 @@ class Preview:
         self._working: Future[Solved | InputError] | None = None
         self._is_awaited = False
         self._answered_at = 0.0
-        self._advice: Later[list[str]] = Later()
+        self._advice: Later[list[Finding]] = Later()
 
     @property
     def current(self) -> Solved | None:
@@ -101,7 +101,7 @@ class Preview:
         if not quick and now < self._answered_at + QUIET_SECONDS:
             self.warnings_due = self._answered_at + QUIET_SECONDS
             return False
-        work = partial(design_warnings, answer.world, answer.best)
+        work = partial(level_faults, answer.world, answer.world.gamma, answer.best)
         found = self._advice.get(answer.best, answer.best, lambda: work, quick=quick)
-        self.warnings = [*(found or ()), *idle_settings(answer.world.level)]
+        self.warnings = [*(fault.text for fault in found or ()), *idle_settings(answer.world.level)]
         return self._advice.is_behind

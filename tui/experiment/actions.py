@@ -47,13 +47,16 @@ def _which_seed(study: Study) -> str:
 
 def export(screen: "ExperimentScreen") -> None:
     results, name = screen.study.findings.results, f"{screen.study.plan.world.level.name[:28]} experiment"
+    view = screen.study.view.name
     if not results:
         raise InputError("there is nothing to export until a run has finished")
 
     def write() -> str:
         from tui.export import results_csv, results_svg
 
-        return write_new_files(name, {".csv": results_csv(results).encode(), ".svg": results_svg(results).encode()})
+        return write_new_files(
+            name, {".csv": results_csv(results).encode(), ".svg": results_svg(results, view).encode()}
+        )
 
     async def report() -> None:
         try:
@@ -97,6 +100,7 @@ HELP = """\
 Late return: each run's mean over the last fifth of its episodes, exploring included.
 Greedy return: of a trial episode without exploring. A trial that never finishes has none, so the mean is over the \
 runs where it does, and their share is given.
-Solved: the share of runs whose greedy policy reaches a goal at least 0.95 as often as the best policy does.
+Reaches goal: the share of runs whose greedy policy does so within the step limit, at least 0.95 as often as the best.
+Solved: the share whose greedy policy also comes within 5% of the best value. A safe detour is not solved.
 Best: the exact expected return of the best policy, which never explores.
 Bands: 95% intervals of the mean, not the spread of single runs. The first episodes may run off the plot."""

@@ -7,7 +7,8 @@ import levels
 from engine.errors import InputError
 from engine.level import Level
 from engine.reading import LevelFile, Overrides, load_level
-from tui.experiment.plan import Plan, typed_as
+from engine.settings import as_words
+from tui.experiment.plan import Plan
 
 
 def level_words(file: LevelFile | None, level: Level) -> list[str] | None:
@@ -22,9 +23,18 @@ def level_words(file: LevelFile | None, level: Level) -> list[str] | None:
 
 def command_for(plan: Plan, level: list[str]) -> str:
     specs, shared = plan.terms()
-    options = [word for name, value in shared.items() for word in (f"--{name.replace('_', '-')}", typed_as(value))]
     sweep = ["--sweep", plan.sweep] * bool(plan.sweep)
-    words = ["gridtui", "compare", *level, "--agents", ",".join(specs), "--runs", str(plan.runs), *options, *sweep]
+    words = [
+        "gridtui",
+        "compare",
+        *level,
+        "--agents",
+        ",".join(specs),
+        "--runs",
+        str(plan.runs),
+        *as_words(shared),
+        *sweep,
+    ]
     return shlex.join(words)
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from engine.errors import InputError
 from engine.experiment import MOST_RUNS
 from engine.options import AGENTS, OPTIONS, Option, parse_option
-from engine.settings import PLANNERS, Settings, fit, parse_agent
-from tui.experiment.plan import FOR_ALL, RUN_COUNTS, Plan, departures, recast, spec_of
+from engine.settings import PLANNERS, Settings, fit, parse_agent, spec_of
+from tui.experiment.plan import FOR_ALL, RUN_COUNTS, Plan, departures, recast
 from tui.play.settings_form import PRESETS, option_fields, parsed
 from tui.widgets.form import Edits, Field
 

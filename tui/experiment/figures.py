@@ -7,8 +7,8 @@ import numpy as np
 from engine.batch import Result, late_episodes
 from engine.entrants import Entrant
 from engine.errors import printable
+from engine.wording import counted, percent, plain
 from tui.experiment.estimates import ROUNDING, Estimate, final, finished, late
-from tui.numbers import counted, percent, plain
 
 MISSING = "-"
 
@@ -22,6 +22,7 @@ def table_row(result: Result) -> dict[str, str]:
         "late return": _with_interval(late(result)),
         "RMS error": _with_interval(last) if predicts else MISSING,
         "greedy return": MISSING if predicts else greedy,
+        "reaches goal": MISSING if predicts else percent(result.reaches_goal),
         "solved": MISSING if predicts else percent(result.solved),
         "exact best": MISSING if predicts else _number(result.best_return),
     }
@@ -47,3 +48,4 @@ def table_key(entrants: Sequence[Entrant]) -> Iterator[str]:
         yield "RMS error: of V at the end, against the exact values of the policy followed."
     if not all(entrant.settings.predicts for entrant in entrants):
         yield "Greedy return: of one last episode without exploring, over the runs in which it finished."
+        yield "Reaches goal: about as often as the best policy. Solved: and with nearly the best value too."

@@ -9,7 +9,7 @@ from engine.entrants import Entrant
 from engine.errors import printable
 from engine.options import Value
 from engine.settings import EXTENSIONS, parse_agent
-from tui.numbers import spelt
+from engine.wording import spelt
 from tui.play.bars import SYMBOLS
 
 IN_THE_TITLE = ("agent", "n", "follow")

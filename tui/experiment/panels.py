@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from engine.entrants import Entrant
+from engine.wording import counted, percent, plain
 from tui.draw.lines import BOLD, Line, Span, bar, clipped, gap, padded, spread, text_of, width_of
 from tui.experiment.charts import agent_numbers, badge, colour_of
 from tui.experiment.figures import MISSING, late_span
 from tui.experiment.names import agent_name, full_name
 from tui.experiment.study import Study
-from tui.numbers import counted, percent, plain
 from tui.palette import Palette
 from tui.play.bars import settings_line
 from tui.widgets.base import key_hints
@@ -121,14 +121,15 @@ def _widths(names: Sequence[str], figures: Sequence[Mapping[str, str]], width: i
     """Of the names, of the columns that fit, and of the bar. A number is shown whole or not at all."""
     longest = max(map(len, names))
     room, widths = width - 4 - min(longest, SHORTEST_NAME), {}
-    for column in ("RMS error", "late return", "greedy return", "solved", "runs", "exact best"):
+    for column in ("RMS error", "late return", "solved", "reaches goal", "greedy return", "runs", "exact best"):
         texts = [row[column] for row in figures]
         size = max(map(len, [column, *texts]))
         spare = max(longest - SHORTEST_NAME, 0) + 4 * SHORTEST_BAR if column == "exact best" else 0
         if any(text != MISSING for text in texts) and size + 2 + spare <= room:
             widths[column], room = size, room - size - 2
-    if "solved" in widths:
-        widths["solved"] = widths.pop("solved")  # last, beside its bar
+    for column in ("reaches goal", "solved"):  # last, beside the bar
+        if column in widths:
+            widths[column] = widths.pop(column)
     room += min(longest, SHORTEST_NAME)
     has_bar = "solved" in widths and room - longest > SHORTEST_BAR
     return max(min(longest, room), 0), widths, min(room - longest - 1, LONGEST_BAR) * has_bar

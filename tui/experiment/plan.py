@@ -9,9 +9,8 @@ from engine.entrants import parse_sweep
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.options import OPTIONS, Value
-from engine.settings import EXTENSIONS, STUDENT, Options, Settings, fit
+from engine.settings import EXTENSIONS, STUDENT, Options, Settings, fit, spec_of
 from engine.world import World
-from tui.numbers import spelt
 from tui.session.session import Session
 
 FOR_ALL = ("episodes", "seed")
@@ -64,17 +63,6 @@ class Plan:
 
     def with_fresh_seeds(self) -> Self:
         return replace(self, seed=self.seed + self.runs)
-
-
-def spec_of(agent: Options) -> str:
-    """The reverse of `parse_agent`."""
-    own = (f"{name.replace('_', '-')}={typed_as(value)}" for name, value in agent.items() if name != "agent")
-    return ":".join([str(agent["agent"]), *own])
-
-
-def typed_as(value: Value) -> str:
-    """Short, but never rounded."""
-    return spelt(value) if not isinstance(value, float) or float(spelt(value)) == value else repr(value)
 
 
 def departures(world: World, settings: Settings) -> dict[str, Value]:

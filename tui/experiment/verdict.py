@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from engine.batch import Result, late_episodes
+from engine.wording import counted, plain
 from tui.experiment.estimates import Estimate, final, finished, late
 from tui.experiment.names import agent_name, by_agent, key_name, swept_value
-from tui.numbers import counted, plain
 
 FEWEST_RUNS = 10
 # The greedy return leaves out trials that never finish, so it says little unless most do.
@@ -47,8 +47,8 @@ def _of_predictions(results: Sequence[Result]) -> str:
 
 def _of_control(results: Sequence[Result]) -> str:
     first, second, *_ = ranked = _ranked(results)
-    if not any(result.solved_runs for result in results):
-        return f"No run solved the level in {counted(first.entrant.settings.episodes, 'episode')}."
+    if not any(result.reaching_runs for result in results):
+        return f"No run learnt to reach the goal in {counted(first.entrant.settings.episodes, 'episode')}."
     for other in ranked[1:]:
         if late(first).is_above(late(other)) and _has_better_policy(other, first):
             return _paradox(other, first)
@@ -67,7 +67,7 @@ def _moves(result: Result) -> Estimate:
 def _quicker(level: Sequence[Result]) -> str:
     """Where only the goal pays, returns are equal and learning shows in the moves that it took."""
     first, second, *_ = sorted(level, key=_moves)
-    if first.solved < MOSTLY or not _moves(second).is_above(_moves(first)):
+    if first.reaches_goal < MOSTLY or not _moves(second).is_above(_moves(first)):
         return ""
     return (
         f"{agent_name(first.entrant)} and {agent_name(second.entrant)} are level in late return, but the first"

@@ -8,9 +8,9 @@ import numpy as np
 
 from engine.batch import Result
 from engine.entrants import Entrant
-from engine.level import Kind, Level
 from engine.tally import Tally
 from engine.world import Floats
+from tui.curves import most_telling
 from tui.experiment.estimates import Estimate, final, late
 
 Points = tuple[Floats, Floats, Floats | None]  # x, y, and half the height of the band
@@ -66,13 +66,6 @@ def views_of(entrants: Sequence[Entrant]) -> list[View]:
         (True, View("length", (LENGTH, FINISHING) if controls else (LENGTH,))),
     ]
     shown = [view for wanted, view in views if wanted]
-    if not swept and not predicts and _pays_every_ending_alike(entrants[0].world.level):
-        shown.reverse()  # the returns are flat, and learning shows in the moves
+    if all(most_telling(entrant.world, entrant.settings) == "length" for entrant in entrants):
+        shown.insert(0, shown.pop())
     return shown
-
-
-def _pays_every_ending_alike(level: Level) -> bool:
-    tiles = [level.tiles[symbol] for symbol in set().union(*level.grid) if level.tiles[symbol].kind is not Kind.WALL]
-    endings = [tile for tile in tiles if tile.kind in (Kind.GOAL, Kind.HOLE)]
-    is_free_to_walk = not any(level.reward_of(tile) for tile in tiles if tile not in endings)
-    return is_free_to_walk and len(set(map(level.reward_of, endings))) == 1

@@ -3,7 +3,7 @@
 from tui.export.board import board_svg
 from tui.export.curves import Series, curves_svg
 from tui.export.results import results_csv, results_svg
-from tui.export.states import state_files
+from tui.export.states import run_files
 from tui.export.tables import table_csv
 
-__all__ = ["Series", "board_svg", "curves_svg", "results_csv", "results_svg", "state_files", "table_csv"]
+__all__ = ["Series", "board_svg", "curves_svg", "results_csv", "results_svg", "run_files", "table_csv"]

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from engine.level import Cell
+from engine.wording import plain
 from engine.world import Bools, Floats, World
 from tui.arrows import best_of
 from tui.colour import WHITE, css
 from tui.export.ground import cells_a_pixel, colours_of, ground
 from tui.export.marks import ARROW_LIFT, WITH_ARROW, WITH_Q, WITH_VALUE, Marks
 from tui.export.svg import HEADER, MARGIN, centred, document, minus, rect, stroke, tag, text, through, width_of
-from tui.numbers import plain
 from tui.palette import LIGHT, SHADES, Scale
 
 WIDEST, TALLEST, NARROWEST = 1440, 1260, 700

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.wording import plain
 from engine.world import Floats
 from tui.colour import css
 from tui.export.axes import Axis
 from tui.export.svg import HEADER, MARGIN, centred, document, minus, stroke, tag, text, through, width_of
-from tui.numbers import plain
 from tui.palette import LIGHT
 
 WIDTH, PLOT_HEIGHT, LEFT, RIGHT, FOOT = 1120, 440, 120, 1120 - 44, 76

@@ -8,10 +8,10 @@ from itertools import product
 import numpy as np
 
 from engine.level import DIRECTIONS, Cell, Kind
+from engine.wording import fitted, signed
 from engine.world import Bools, Floats, Ints, World
 from tui.colour import WHITE, css, ink_on
 from tui.export.svg import Point, centred, minus, stroke, tag, text, through
-from tui.numbers import fitted, signed
 from tui.palette import LIGHT
 
 # The side of a cell that has room for each of these.
@@ -50,7 +50,7 @@ class Marks:
             return
         yield centred(x, y - 0.16 * size, tile.kind, 6 + 0.1 * size, ink)
         yield centred(
-            x, y + 0.11 * size, minus(signed(level.reward_of(tile))), 7 + 0.16 * size, ink, font_weight="bold"
+            x, y + 0.11 * size, minus(signed(self.world.reward_of(tile))), 7 + 0.16 * size, ink, font_weight="bold"
         )
 
     def _corners(self, cell: Cell, x: float, y: float, ink: int) -> Iterator[str]:

@@ -6,33 +6,47 @@ from itertools import repeat
 import numpy as np
 
 from engine.batch import Result
+from engine.entrants import Entrant
+from engine.errors import InputError
 from engine.options import Value
+from engine.wording import counted, plain
 from tui.experiment.estimates import final, late, shared_best
+from tui.experiment.views import views_of
 from tui.export.curves import Series, curves_svg
 from tui.export.states import titled
 from tui.export.tables import as_text, csv_text, with_gaps
-from tui.numbers import counted, plain
 
 COLUMNS = ("episode", "mean_return", "ci95", "mean_length", "greedy_return", "greedy_finished", "rms_error")
 
 
-def results_svg(results: Sequence[Result]) -> str:
-    """Mean curves with their bands or, for a sweep, final scores against the values of its first key."""
+def results_svg(results: Sequence[Result], view: str | None = None) -> str:
+    """The first plot of one of the experiment screen's views, by default the view that it opens on."""
+    view = view_named([result.entrant for result in results], view)
     runs = counted(min(result.runs for result in results), "run")
     title = titled(results[0].entrant.world, f"mean of {runs}, with 95% intervals")
     predicts = [result.entrant.settings.predicts for result in results]
     best = None if any(predicts) else shared_best(results)
-    if keys := _swept_keys(results):
-        key = keys[0]
+    if view == "sweep":
+        key = _swept_keys(results)[0]
         values = list(dict.fromkeys(one.entrant.swept[key] for one in results if key in one.entrant.swept))
         measure = "Final RMS error" if all(predicts) else "Return over the last fifth of the episodes"
         ticks = [plain(value, 12) if isinstance(value, float) else str(value) for value in values]
         return curves_svg(_along(key, values, results, all(predicts)), title, key, measure, best, ticks)
-    if all(predicts):
-        errors = [Series(one.entrant.label, one.probed, one.probes.mean, one.probes.ci95) for one in results]
+    if view == "error":
+        predictions = [one for one in results if one.entrant.settings.predicts]
+        errors = [Series(one.entrant.label, one.probed, one.probes.mean, one.probes.ci95) for one in predictions]
         return curves_svg(errors, title, "Episode", "RMS error")
+    if view == "length":
+        lengths = [Series(one.entrant.label, _episodes(one), one.mean_length, one.lengths.ci95) for one in results]
+        return curves_svg(lengths, title, "Episode", "Moves")
     returns = [Series(one.entrant.label, _episodes(one), one.mean_return, one.ci95) for one in results]
     return curves_svg(returns, title, "Episode", "Return", best)
+
+
+def view_named(entrants: Sequence[Entrant], view: str | None) -> str:
+    if view == "error" and not any(entrant.settings.predicts for entrant in entrants):
+        raise InputError("an experiment measures the error of predictions only; choose --curve return or length")
+    return view or views_of(entrants)[0].name
 
 
 def results_csv(results: Sequence[Result]) -> str:

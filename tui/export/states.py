@@ -6,24 +6,26 @@ import numpy as np
 
 from engine import solver
 from engine.level import Cell
+from engine.run import Run
 from engine.state import State
+from engine.truth import Truth, aim_of, best_policy, best_return
+from engine.wording import counted
 from engine.world import Floats, Ints, World
+from tui.curves import TITLES
 from tui.export.board import board_svg
 from tui.export.curves import Series, curves_svg
 from tui.export.tables import table_csv
-from tui.numbers import counted
 
 SMOOTHING_SHARE = 25  # a running mean spans this share of a curve
 
 
-def state_files(states: Sequence[State], best_return: float | None) -> dict[str, bytes]:
+def run_files(runs: Sequence[Run], curve: str) -> dict[str, bytes]:
     """By the end of its name, as in `-board.svg`: each learner's board and table, and their curves on one plot."""
     files: dict[str, str] = {}
-    for number, state in enumerate(states, 1):
-        which = f"-{number}" * (len(states) > 1)
-        files |= {f"-board{which}.svg": state_board(state), f"-table{which}.csv": state_table(state)}
-    if learners := [state for state in states if not state.settings.plans]:
-        files["-curve.svg"] = state_curves(learners, best_return)
+    for number, run in enumerate(runs, 1):
+        which = f"-{number}" if len(runs) > 1 else ""
+        files |= {f"-board{which}.svg": state_board(run.state), f"-table{which}.csv": state_table(run.state)}
+    files["-curve.svg"] = run_curves(runs, curve)
     return {suffix: text.encode() for suffix, text in files.items()}
 
 
@@ -39,17 +41,29 @@ def state_table(state: State) -> str:
     return table_csv(state.world, q_of(state), state.values)
 
 
-def state_curves(states: Sequence[State], best_return: float | None) -> str:
-    curves = [state.curve for state in states]
-    span = max(1, min(len(curve.episodes) for curve in curves) // SMOOTHING_SHARE)
-    series = [
-        Series(label, curve.episodes, _running_mean(curve.returns, span), raw=curve.returns if span > 1 else None)
-        for label, curve in zip(_labels(states), curves, strict=True)
-    ]
-    # For a prediction it is the return of the policy followed, which is not the best.
-    best = None if any(state.settings.predicts for state in states) else best_return
-    title = titled(states[0].world, "return per episode")
-    return curves_svg(series, title, "Episode", "Return" + " (running mean)" * (span > 1), best)
+def run_curves(runs: Sequence[Run], kind: str) -> str:
+    states = [run.state for run in runs]
+    first, title = states[0], titled(states[0].world, TITLES[kind])
+    if kind == "error":
+        errors = [_errors(label, run) for label, run in zip(_labels(states), runs, strict=True)]
+        return curves_svg(list(filter(None, errors)), title, "Sweep" if first.settings.plans else "Step", "RMS error")
+    states = [state for state in states if not state.settings.plans]
+    span = max(1, min(len(state.curve.episodes) for state in states) // SMOOTHING_SHARE)
+    series = []
+    for label, state in zip(_labels(states), states, strict=True):
+        raw = state.curve.returns if kind == "return" else state.curve.lengths
+        series.append(Series(label, state.curve.episodes, _running_mean(raw, span), raw=raw if span > 1 else None))
+    best = None
+    # For a prediction it would be the return of the policy followed, which is not the best.
+    if kind == "return" and not any(state.settings.predicts for state in states):
+        best = best_return(first.world, first.settings, best_policy(first.world, first.settings.gamma))
+    measure = "Return" if kind == "return" else "Moves"
+    return curves_svg(series, title, "Episode", f"{measure} (running mean)" if span > 1 else measure, best)
+
+
+def _errors(label: str, run: Run) -> Series | None:
+    aim = aim_of(run.state, run.student.against if run.student else None)
+    return None if isinstance(aim, str) else Series(label, *Truth.of(aim).error_curve(run.course()))
 
 
 def q_of(state: State) -> Floats | None:

@@ -8,8 +8,8 @@ from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.options import Value
 from engine.stage import Score
+from engine.wording import spelt
 from tui.game.missions import Mission
-from tui.numbers import spelt
 from tui.opening import Opening
 from tui.session.session import Session
 

@@ -19,11 +19,10 @@ from engine.run import Run
 from engine.settings import Settings, fit
 from engine.student import StudentRule
 from engine.training import SLICE_SECONDS
-from engine.truth import best_return
+from engine.truth import best_policy, best_return
+from engine.wording import plain
 from engine.world import EXIT, Floats, World
-from tui.numbers import plain
 from tui.session.effects import Effects
-from tui.session.insights import best_of
 from tui.session.later import in_background
 
 EPISODES = 3
@@ -158,7 +157,7 @@ class Contest:
                 warm_up(rival.learner)
 
     def _measure(self) -> Standards:
-        world, best = self.world, best_of(self.world, self.settings.gamma)
+        world, best = self.world, best_policy(self.world, self.settings.gamma)
         trained = solver.evaluate(world, solver.chances_of(world, self.rival.state.greedy), 1.0).start_value
         return Standards(
             trained, best_return(world, self.settings, best), best, list(solver.walk(world, best.policy).cells)

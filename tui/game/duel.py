@@ -8,13 +8,13 @@ import numpy as np
 from textual.app import ComposeResult
 
 from engine.level import ACTION_NAMES
+from engine.wording import signed
 from engine.world import EXIT
 from tui.board.scene import Layer, Scene
 from tui.draw.lines import BOLD, Line, Span
 from tui.game.contest import EPISODES, Contest, Standards
 from tui.game.duel_panels import duel_lines
 from tui.game.page import Hints, Page, panel
-from tui.numbers import signed
 from tui.palette import Palette
 from tui.session.session import Session
 from tui.widgets.base import Action

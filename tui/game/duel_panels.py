@@ -5,10 +5,10 @@ import math
 from engine.errors import InputError
 from engine.events import DRIVEN
 from engine.level import Kind, place
+from engine.wording import plain, signed
 from tui.draw.lines import BOLD, Line, Span, fitting, wrapped
 from tui.game.contest import EPISODES, Bout, Contest, Standards
 from tui.game.stars import star_line
-from tui.numbers import plain, signed
 from tui.palette import Palette
 from tui.play.story import reward_colour, story
 

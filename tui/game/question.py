@@ -15,7 +15,7 @@ from engine.learner import Lookout
 from engine.records import Moved, Update
 from engine.run import Run
 from engine.state import State
-from tui.numbers import plain
+from engine.wording import plain
 from tui.play.story import action_name
 
 SEARCH_SLICE = 64  # moves

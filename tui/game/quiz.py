@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 
+from engine.wording import counted
 from tui.board.scene import Scene
 from tui.draw.lines import BOLD, Line, Span
 from tui.game.page import FREE_PLAY, Hints, Page, panel
 from tui.game.questioning import Quiz, why_no_quiz
 from tui.game.quiz_panels import highlighted, quiz_lines
 from tui.game.stars import gold
-from tui.numbers import counted
 from tui.palette import Palette
 from tui.play.overlays import Overlays, scene_of
 from tui.session.session import Session

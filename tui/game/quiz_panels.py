@@ -8,12 +8,12 @@ import numpy as np
 from engine.kernel.parts import NONE
 from engine.kernel.updating import DIRECT
 from engine.level import place
+from engine.wording import counted, plain, signed
 from tui.board.scene import Layer, Mark, Scene, Tint
 from tui.colour import ink_on
 from tui.draw.lines import BOLD, REVERSE, Line, Span, gap, joined, width_of, wrapped
 from tui.game.question import Question
 from tui.game.questioning import Quiz
-from tui.numbers import counted, plain, signed
 from tui.palette import Palette
 from tui.play.asides import labelled
 from tui.play.equation import Term, equation, terms_of

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.stage import MEASURES, Stage
+from engine.stage import Stage
 from tui.colour import mix
 from tui.draw.lines import BOLD, Line, Span, bar, gap, wrapped
 from tui.draw.plot import Series, plot
@@ -67,7 +67,7 @@ def curve_lines(attempts: Attempts, palette: Palette, width: int, height: int) -
     """This try's mean curve with its confidence band, over the one before."""
     series = [_series(one, attempts.mission.curve, one is attempts.tries[-1], palette) for one in attempts.tries[-2:]]
     stage = attempts.stage
-    target = None if stage.measure is MEASURES["solved"] else stage.stars[-1]  # a share of runs is on another scale
+    target = None if stage.measure.is_share else stage.stars[-1]  # a share of runs is on another scale
     return plot(series, palette, width, height, best=target, best_name="★★★", title="episode")
 
 

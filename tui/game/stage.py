@@ -64,7 +64,7 @@ class StageScreen(Page):
 The board: one run with your knobs. It may be lucky or unlucky, so the score is a mean over many runs.
 Numbers: each is the Q-value of the move toward its side. The orange one was just updated, from the violet one.
 Return: the total reward of one episode.
-Solved: always taking the best-looking move now reaches a goal about as often as the best policy does."""
+Solved: always taking the best-looking move now reaches a goal, and earns nearly as much as the best policy does."""
 
     def __init__(self, mission: Mission) -> None:
         super().__init__()

@@ -3,10 +3,10 @@
 from engine.options import OPTIONS
 from engine.settings import Options
 from engine.stage import Stage
+from engine.wording import spelt
 from tui.draw.lines import BOLD, Line, Span, gap, joined, spread, width_of, wrapped
 from tui.game.attempts import Attempts
 from tui.game.stars import gold
-from tui.numbers import spelt
 from tui.palette import Palette
 from tui.play.bars import SYMBOLS, episode_of
 from tui.play.caption import greedy_summary

@@ -79,6 +79,7 @@ ACTIONS = (
     Action("z", "z", "Zoom in", partial(commands.zoom, steps=1), LOOK),
     Action("Z", "Z", "Zoom out", partial(commands.zoom, steps=-1), LOOK),
     Action("s", "s", "Settings", commands.settings, CHANGE),
+    Action("A", "A", "Retrain as advised", commands.take_advice, CHANGE),
     Action("2", "2", "Second learner on, off", commands.versus, CHANGE),
     Action("tab", "tab", "The other learner", commands.other_learner, CHANGE),
     Action("m", "m", "Edit the level", _in("tui.editor.opening", "edit_played_level"), CHANGE),

@@ -10,8 +10,8 @@ from engine.level import place
 from engine.options import AGENTS
 from engine.records import Update
 from engine.state import State
+from engine.wording import counted, plain
 from tui.draw.lines import BOLD, Line, Span, joined
-from tui.numbers import counted, plain
 from tui.palette import Palette
 from tui.play.story import action_name
 from tui.session.lane import Lane

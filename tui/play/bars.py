@@ -6,8 +6,8 @@ from engine.events import CUT, ENDED
 from engine.options import Value
 from engine.settings import Settings
 from engine.state import State
+from engine.wording import fitted, plain
 from tui.draw.lines import BOLD, Line, Span, clipped, gap, joined, spread, width_of
-from tui.numbers import fitted, plain
 from tui.palette import Palette
 from tui.session import speed
 from tui.session.lane import Lane

@@ -1,9 +1,9 @@
 """The line under a board: whose it is, how its greedy policy does, and the key to its colours."""
 
+from engine.wording import percent, plain
 from tui.board.legend import legend
 from tui.board.scene import Scene
 from tui.draw.lines import BOLD, Line, Span, spread, width_of
-from tui.numbers import percent, plain
 from tui.palette import Palette
 from tui.play.bars import episode_of, name_of, settings_line
 from tui.play.overlays import Overlays
@@ -38,14 +38,15 @@ def greedy_summary(lane: Lane, palette: Palette) -> Line:
         return _figure("RMS error ", plain(truth.rms_error(state), 3) if truth else "…", False, palette)
     if state.now.step == 0:
         return _figure("greedy path: ", "none yet", False, palette)
-    if not state.world.drifts:
+    if not state.world.drifts and len(state.world.starts) == 1:
         route = insights.route(state)
         words = WALKS[route.walk.outcome].format(moves=route.walk.moves) if route else "…"
-        return _figure("greedy path: ", words, words.startswith("goal"), palette)
+        verdict = insights.verdict(state) if words.startswith("goal") else None
+        return _figure("greedy path: ", words, bool(verdict and verdict.solved), palette)
     verdict, exact = insights.verdict(state), insights.exact(state)
     if verdict is None or exact is None:
         return _figure("greedy success: ", "…", False, palette)
-    best = Span(f" (best policy's {percent(exact.best.success)})", palette.muted)
+    best = Span(f" (best policy's {percent(exact.optimum.success)})", palette.muted)
     return [*_figure("greedy success: ", percent(verdict.success), verdict.solved, palette), best]
 
 

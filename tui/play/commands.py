@@ -76,6 +76,14 @@ def settings(screen: "PlayScreen") -> None:
     )
 
 
+def take_advice(screen: "PlayScreen") -> None:
+    lane = screen.session.lane
+    if lane.advice and lane.advice.remedy:
+        screen.session.retrain(lane.advice.remedy.changes)
+    else:
+        screen.session.say("There is no advice just now. It is offered under the board when a run does not learn.")
+
+
 def versus(screen: "PlayScreen") -> None:
     session = screen.session
     if len(session.lanes) > 1:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.state import Curve, State
+from engine.wording import plain
 from engine.world import Floats
 from tui.colour import mix
 from tui.draw.lines import Line, Span, wrapped
 from tui.draw.plot import Series, plot, sparkline
-from tui.numbers import plain
 from tui.palette import Palette
 from tui.play.bars import name_of
 from tui.session.lane import Lane

@@ -7,8 +7,8 @@ from engine.kernel.parts import NONE
 from engine.kernel.updating import AGAINST, BY_STUDENT, FIRST_HALF, SECOND_HALF
 from engine.records import Update
 from engine.state import State
+from engine.wording import plain
 from tui.draw.lines import BOLD, Line, Span
-from tui.numbers import plain
 from tui.palette import Palette
 from tui.play.story import action_name, reward_colour
 

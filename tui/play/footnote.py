@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from engine.options import AGENTS
-from engine.solver import Solution, Verdict
+from engine.wording import counted, plain, spelt
 from tui.draw.lines import BOLD, Line, Span, clipped, gap, wrapped
-from tui.numbers import counted, plain
 from tui.palette import Palette
 from tui.play.bars import name_of
 from tui.play.overlays import Overlays
 from tui.session.lane import Lane
 from tui.session.session import Session
+from tui.verdicts import NO_REMEDY, headline, is_cautious, worth
 
 # The blurb gives way to the colour key once the run is under way.
 ABOUT_EPISODES = 3
@@ -41,30 +41,50 @@ def urgent(session: Session, palette: Palette) -> Iterator[Line]:
 
 def remarks(session: Session, overlays: Overlays, palette: Palette) -> list[Line]:
     lane, exact = session.lane, session.lane.insights.exact(session.lane.state)
-    warnings = [*(session.file.warnings if session.file else ()), *(exact.warnings if exact else ())]
-    advice = [_headed("Warning: ", warning, palette) for warning in warnings]
-    advice += [_headed("Hint: ", hint.text, palette) for hint in lane.insights.hints(lane.run)[:1]]
-    found: list[Line] = [[Span(_reference(lane), palette.muted)]] if overlays.needs_truth else []
+    said: list[Line] = [[Span(_reference(lane), palette.muted)]] if overlays.needs_truth else []
+    explained = _explanation(lane, palette)
     if session.is_over and not session.is_busy:
-        if len(session.lanes) > 1 and not advice:
-            named = zip(session.lanes, palette.series, strict=False)
-            return found + [
-                [Span(f"{name_of(one, session.lanes)}: ", ink), *_result(one, palette)] for one, ink in named
-            ]
-        result = _result(lane, palette)
-        # Advice matters more than the figures, and two lines cannot hold both.
-        return [*found, [*result[:1], *advice.pop(0)] if advice else [*result, _go_on(lane, palette)], *advice]
-    if not (found or advice) and session.now < session.about.until and lane.state.now.episode < ABOUT_EPISODES:
-        return [[Span(session.about.text, palette.text)]] * bool(session.about.text)
-    return found + advice
+        said += _results(session, palette) + explained
+    elif explained and not _is_on_course(lane):
+        said += explained
+    faults = [fault.text for fault in exact.faults if not explained or fault != lane.cause] if exact else []
+    doubts = session.file.warnings if session.file else ()
+    said += [_headed("Warning: ", text, palette) for text in (*doubts, *faults)]
+    is_new = session.now < session.about.until and lane.state.now.episode < ABOUT_EPISODES
+    if not said and is_new and session.about.text:
+        return [[Span(session.about.text, palette.text)]]
+    return said
+
+
+def _is_on_course(lane: Lane) -> bool:
+    """Whether the run needs no change to solve the level within its budget, or may yet turn out to need none."""
+    advice = lane.advice
+    return lane.seeks_advice and (advice is None or (advice.remedy is not None and not advice.remedy.changes))
+
+
+def _explanation(lane: Lane, palette: Palette) -> list[Line]:
+    if not (cause := lane.cause):
+        return []
+    why, advice = _headed("Why: ", cause.text, palette), lane.advice
+    if not lane.seeks_advice:
+        return [why]
+    if advice is None or advice.remedy is None:
+        return [why, [Span(NO_REMEDY if advice else "Trying other settings…", palette.muted)]]
+    changes = ", ".join(f"{name.replace('_', '-')} {spelt(value)}" for name, value in advice.remedy.changes.items())
+    offer = Span(f" retrains with {changes or 'these settings'}, which solved it in a trial. ", palette.text)
+    return [why, [Span("A", palette.accent, flags=BOLD), offer, Span(advice.remedy.reason, palette.muted)]]
+
+
+def _results(session: Session, palette: Palette) -> list[Line]:
+    if len(session.lanes) == 1:
+        go_on = "" if session.lane.state.has_settled else "Space goes on."
+        return [[*_result(session.lane, palette), Span(go_on, palette.muted)]]
+    named = zip(session.lanes, palette.series, strict=False)
+    return [[Span(f"{name_of(lane, session.lanes)}: ", ink), *_result(lane, palette)] for lane, ink in named]
 
 
 def _headed(heading: str, text: str, palette: Palette) -> Line:
     return [Span(heading, palette.updated, flags=BOLD), Span(text, palette.text)]
-
-
-def _go_on(lane: Lane, palette: Palette) -> Span:
-    return Span(" Space goes on." * (not lane.state.has_settled), palette.muted)
 
 
 def _reference(lane: Lane) -> str:
@@ -75,19 +95,14 @@ def _reference(lane: Lane) -> str:
 
 
 def _result(lane: Lane, palette: Palette) -> Line:
-    state, exact, verdict = lane.state, lane.insights.exact(lane.state), lane.insights.verdict(lane.state)
-    if state.has_settled:
-        return [Span(f"★ Converged after {counted(state.now.step, 'sweep')}. ", palette.good, flags=BOLD)]
-    if state.settings.predicts or exact is None or verdict is None:
+    state, exact, report = lane.state, lane.insights.exact(lane.state), lane.insights.report(lane.state)
+    if state.settings.predicts or exact is None or report is None:
         return [Span("Done. ", palette.text, flags=BOLD)]
-    is_best = plain(verdict.value) == plain(exact.best.start_value)
-    head = f"{'★ ' * is_best}Solved. " if verdict.solved else "Not solved. "
-    worth = _worth(verdict, exact.best, is_best, state.settings.gamma)
-    return [Span(head, palette.good if verdict.solved else palette.bad, flags=BOLD), Span(worth, palette.text)]
-
-
-def _worth(verdict: Verdict, best: Solution, is_best: bool, gamma: float) -> str:
-    if is_best and not verdict.solved:
-        return f"At γ {plain(gamma)}, reaching the goal is worth no more than this."
-    value = f"Greedy policy's {'discounted ' * (gamma < 1)}value {plain(verdict.value)}"
-    return f"{value}, the best." if is_best else f"{value}, best {plain(best.start_value)}."
+    verdict, cause = report
+    star = "★ " if verdict.solved and not verdict.regret else ""
+    ink = palette.good if verdict.solved else palette.accent if is_cautious(cause) else palette.bad
+    converged = f"Converged after {counted(state.now.step, 'sweep')}. " if state.has_settled else ""
+    return [
+        Span(f"{star}{headline(verdict, cause)}. ", ink, flags=BOLD),
+        Span(f"{converged}Worth {worth(exact.optimum, verdict)}. ", palette.text),
+    ]

@@ -4,9 +4,9 @@ import numpy as np
 
 from engine.level import ARROWS, Cell, Kind, place
 from engine.truth import Truth
+from engine.wording import counted, fitted, percent, plain, signed
 from engine.world import NO_STATE, World
 from tui.draw.lines import BOLD, Line, Span, bar, fitting, wrapped
-from tui.numbers import counted, fitted, percent, plain, signed
 from tui.palette import Palette
 from tui.session.lane import Lane
 
@@ -23,7 +23,7 @@ def describe(world: World, cell: Cell) -> str:
     tile, wind = level.tile_at(cell), level.wind[cell[1]] if level.wind else 0
     facts = [tile.kind.capitalize()]
     if tile.kind is not Kind.WALL:
-        facts.append(f"pays {signed(level.reward_of(tile))}" + f" ± {plain(tile.reward_sd)}" * (tile.reward_sd > 0))
+        facts.append(f"pays {signed(world.reward_of(tile))}" + f" ± {plain(tile.reward_sd)}" * (tile.reward_sd > 0))
     if tile.kind not in DESCRIPTIONS:
         facts += [f"slip {percent(level.slip_of(tile))}"] * (level.slip_of(tile) > 0) + [f"wind {wind}"] * (wind != 0)
     return ", ".join(facts) + "."

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from engine.errors import InputError
 from engine.options import OPTIONS, Value, parse_option
 from engine.settings import STUDENT, Settings, fit, used_options
+from engine.wording import spelt
 from engine.world import World
-from tui.numbers import spelt
 from tui.widgets.form import Edits, Field
 
 NO_POLICY = "none"

@@ -3,9 +3,9 @@
 from engine.events import BLOWN, BUMPED, CUT, DRIVEN, EXPLORED, FELL, FOLLOWED, LOST, SLIPPED, TIED, WON
 from engine.level import ARROWS, place
 from engine.records import Moved
+from engine.wording import plain
 from engine.world import World
 from tui.draw.lines import BOLD, Line, Span
-from tui.numbers import plain
 from tui.palette import Palette
 
 CHOICES = ((DRIVEN, "was steered"), (EXPLORED, "explored"), (TIED, "broke a tie with"), (FOLLOWED, "drew"))

@@ -7,10 +7,10 @@ from engine.kernel.updating import AGAINST
 from engine.level import ARROWS, Cell, place
 from engine.records import Update
 from engine.state import State
+from engine.wording import counted, plain, signed
 from engine.working import sweep_terms
 from engine.world import NO_STATE
 from tui.draw.lines import BOLD, Line, Span, gap, joined, width_of
-from tui.numbers import counted, plain, signed
 from tui.palette import Palette
 from tui.play.asides import aside_of, labelled
 from tui.play.equation import equation, terms_of

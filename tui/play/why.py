@@ -12,11 +12,11 @@ from engine.level import ACTION_NAMES, ARROWS, Cell, place
 from engine.records import Update
 from engine.run import Run
 from engine.truth import Truth
+from engine.wording import counted, fitted
 from engine.world import World
 from tui.colour import ink_on
 from tui.draw.lines import BOLD, REVERSE, Line, Span, joined, padded
 from tui.draw.plot import Series, held, plot
-from tui.numbers import counted, fitted
 from tui.palette import Palette
 from tui.session.later import off_thread
 from tui.widgets.dialogs import Dialog

@@ -9,10 +9,10 @@ from engine.events import BLOWN, BUMPED, CUT, ENDED, FELL, LOST, SLIPPED, WON
 from engine.level import DIRECTIONS, Cell
 from engine.records import Moved
 from engine.state import State
+from engine.wording import signed
 from engine.world import World
 from tui.board.scene import Popup, Tint
 from tui.colour import WHITE
-from tui.numbers import signed
 from tui.palette import Palette
 
 TRAIL = 6

@@ -1,18 +1,21 @@
-"""What the exact solver and the hints say about a run as it stands."""
+"""What the exact solver and the search for advice say about a run as it stands."""
 
+import time
 from collections.abc import Callable, Hashable
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from engine import solver
-from engine.advice import design_warnings
-from engine.hints import Hint, hints
+from engine.diagnosis import diagnose
+from engine.learner import Learner
+from engine.level_faults import Finding, level_faults
+from engine.remedies import Remedy, find_remedy
 from engine.run import Run
-from engine.settings import Settings
+from engine.settings import Options, Settings, fit
 from engine.state import State
-from engine.truth import Aim, Truth, aim_of, best_return
+from engine.truth import Aim, Truth, aim_of, best_return, optimum_of
 from engine.world import Floats, Ints, World
 from tui.session.later import Later
 
@@ -21,12 +24,22 @@ Answer = TypeVar("Answer")
 # Up to this many states, solving fits in a frame.
 QUICK_STATES = 150
 QUICK_WALK_STATES = 3000
+SEARCH_SECONDS = 10
 
 
 class Exact(NamedTuple):
-    best: solver.Solution
+    optimum: solver.Optimum
     best_return: float
-    warnings: list[str]
+    faults: list[Finding]
+
+
+class Report(NamedTuple):
+    verdict: solver.Verdict
+    cause: Finding | None
+
+
+class Advice(NamedTuple):
+    remedy: Remedy | None  # if one was found in time
 
 
 class Route(NamedTuple):
@@ -43,6 +56,7 @@ class Insights:
         self._against = against
         self._answers: dict[str, Later[Any]] = {}
         self._asked: set[str] = set()
+        self._advising: Hashable = None
 
     def take_behind(self) -> bool:
         """Whether an answer asked for since the last call is still to come."""
@@ -51,7 +65,7 @@ class Insights:
 
     def exact(self, state: State) -> Exact | None:
         world, settings = state.world, state.settings
-        subject = world, settings.gamma, settings.follow
+        subject = world, settings.gamma, settings.follow, settings.max_steps
         return self._ask("exact", state, subject, subject, lambda: partial(_exact, world, settings))
 
     def route(self, state: State) -> Route | None:
@@ -65,17 +79,30 @@ class Insights:
             return None
 
         def prepare() -> Callable[[], solver.Verdict]:
-            return partial(solver.judge, state.world, state.greedy, state.settings.gamma, exact.best)
+            return partial(exact.optimum.judge, state.greedy)
 
-        return self._ask("verdict", state, exact.best, self.moment, prepare, rest=0.1)
+        return self._ask("verdict", state, exact.optimum, self.moment, prepare, rest=0.1)
 
-    def hints(self, run: Run) -> list[Hint]:
-        if (exact := self.exact(run.state)) is None:
-            return []
-        found = self._ask(
-            "hints", run.state, exact.best, self.moment, lambda: partial(hints, run.fork(), exact.best), rest=0.5
-        )
-        return found or []
+    def report(self, state: State) -> Report | None:
+        """At rest, only one on the run exactly as it stands."""
+        if (exact := self.exact(state)) is None:
+            return None
+
+        def prepare() -> Callable[[], Report]:
+            return partial(_report, state.copy(), exact.optimum)
+
+        subject = exact.optimum, None if self.busy else self.moment
+        return self._ask("report", state, subject, self.moment, prepare, rest=0.5)
+
+    def advice(self, run: Run, typed: Options, cause: Finding) -> Advice | None:
+        """Sought once for each set of settings and budget, and once more when the budget is spent."""
+        subject = run.state.world, run.state.settings, run.budget, run.is_over and self.moment
+
+        def prepare() -> Callable[[], Advice]:
+            return partial(_advice, run.fork(), dict(typed), cause, lambda: self._advising != subject)
+
+        self._advising = subject
+        return self._ask("advice", run.state, subject, subject, prepare, quick_states=0)
 
     def aim(self, state: State) -> Aim | str:
         return aim_of(state, self._against)
@@ -91,8 +118,7 @@ class Insights:
             return None
 
         def prepare() -> Callable[[], tuple[Ints, Floats]]:
-            past = [point.state for point in run.checkpoints if point.step < run.step]
-            return partial(_errors, truth, [*past, run.state.copy()])
+            return partial(truth.error_curve, run.course())
 
         return self._ask("errors", run.state, run.state.world, (truth, self.moment), prepare, rest=0.1)
 
@@ -112,15 +138,27 @@ class Insights:
         return later.get(subject, key, prepare, quick=state.world.states <= quick_states, busy=self.busy)
 
 
-@lru_cache(maxsize=4)
-def best_of(world: World, gamma: float) -> solver.Solution:
-    return solver.solve(world, gamma)
-
-
 def _exact(world: World, settings: Settings) -> Exact:
-    best = best_of(world, settings.gamma)
-    warnings = design_warnings(world, best_of(world, world.gamma))
-    return Exact(best, best_return(world, settings, best), warnings)
+    optimum = optimum_of(world, settings)
+    return Exact(optimum, best_return(world, settings, optimum.solution), level_faults(world, settings.gamma))
+
+
+def _report(state: State, optimum: solver.Optimum) -> Report:
+    verdict = optimum.judge(state.greedy)
+    return Report(verdict, diagnose(state, optimum, verdict))
+
+
+def _advice(run: Run, typed: Options, cause: Finding, is_unwanted: Callable[[], bool]) -> Advice:
+    from engine.warmup import warm_up
+
+    if isinstance(run.learner, Learner):
+        warm_up(run.learner)
+    deadline = time.monotonic() + SEARCH_SECONDS
+
+    def settle(changes: Options) -> Settings:
+        return fit(run.state.world, {**typed, **changes})
+
+    return Advice(find_remedy(run, cause.name, settle, lambda: time.monotonic() > deadline or is_unwanted()))
 
 
 def _route(state: State) -> Route:
@@ -132,8 +170,3 @@ def _truth(aim: Aim) -> Truth:
     truth = Truth.of(aim)
     _ = truth.measured  # found here, off the screen's thread
     return truth
-
-
-def _errors(truth: Truth, states: list[State]) -> tuple[Ints, Floats]:
-    alike = [one for one in states if one.world is truth.aim.world and one.settings.follow == truth.aim.follow]
-    return np.array([one.now.step for one in alike]), np.array([truth.rms_error(one) for one in alike])

@@ -7,20 +7,23 @@ from concurrent.futures import Future
 from engine.assembly import FOREVER
 from engine.events import DIFFERED
 from engine.learner import Learner, Lookout
+from engine.level_faults import Finding
 from engine.pacing import Pacer
 from engine.planner import Planner
+from engine.remedies import may_have_remedy
 from engine.run import Run
 from engine.settings import Options
 from engine.state import State
 from engine.student import StudentRule
 from tui.session import speed
 from tui.session.effects import Effects
-from tui.session.insights import Insights
+from tui.session.insights import Advice, Insights
 from tui.session.jobs import Job, ToEpisode, ToStep
 from tui.session.later import in_background
 
 SLICE_SECONDS = 0.0016
 FASTEST_ANIMATED = 70
+FEWEST_EPISODES = 10
 # With more outcomes than this in the level, a sweep does not fit between two frames.
 QUICK_OUTCOMES = 600_000
 
@@ -71,6 +74,25 @@ class Lane:
             return 1
         self._sweeping = self._sweeping or in_background(planner.prepare)
         return 0
+
+    @property
+    def cause(self) -> Finding | None:
+        """Why it is not learning. Every run starts badly, so nothing is said in the first half of the budget."""
+        state = self.state
+        if not (self.run.is_over or state.now.episode >= max(FEWEST_EPISODES, self.run.budget / 2)):
+            return None
+        report = self.insights.report(state)
+        return report.cause if report else None
+
+    @property
+    def seeks_advice(self) -> bool:
+        return (cause := self.cause) is not None and may_have_remedy(cause.name, self.state.settings)
+
+    @property
+    def advice(self) -> Advice | None:
+        """`None` until the search is over."""
+        cause = self.cause
+        return self.insights.advice(self.run, self.typed, cause) if cause and self.seeks_advice else None
 
     def changed(self) -> None:
         self.insights.moment = object()

@@ -12,7 +12,6 @@ from engine.settings import STUDENT
 from engine.until import Goal, Until, why_never
 from engine.world import World
 from tui.session import speed
-from tui.session.insights import best_of
 from tui.session.jobs import Job, ToEpisode, ToGoal, ToStep
 from tui.session.lane import FASTEST_ANIMATED, Lane
 from tui.session.watchdog import watchdog
@@ -164,12 +163,12 @@ class Playback:
     def run_until(self, goal: Goal, cell: Cell | None) -> None:
         self._make_ready()
         for lane in self.lanes:
-            until = Until(goal, best_of, cell)
+            until = Until(goal, cell)
             if reason := why_never(goal, lane.state, cell):
                 self.say(reason)
             elif goal.holds and (exact := lane.insights.exact(lane.state)) is None:
                 self.say("The exact solution is still being worked out. Try again in a moment.")
-            elif goal.holds and exact and goal.holds(lane.state, exact.best):
+            elif goal.holds and exact and goal.holds(lane.state, exact.optimum):
                 self.say(f"Already true: {goal.label}.")
             else:
                 lane.job = ToGoal(until)

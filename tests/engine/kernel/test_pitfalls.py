@@ -78,11 +78,11 @@ def test_epsilon_decays_once_an_episode_down_to_its_floor(grid):
 
 # open-20 keeps settings that are meant to fall short, and a prediction has no policy to judge.
 @pytest.mark.parametrize("name", [name for name in levels.names() if name not in ("open-20", "random-walk")])
-def test_a_bundled_levels_own_settings_solve_it(name):
+def test_a_bundled_levels_own_settings_reach_its_goal(name):
     world = build_world(load_level(name).level)
     experiment = Experiment(line_up(world, {}, [{}]), 40)
     experiment.run()
-    assert experiment.results[0].solved >= 0.9
+    assert experiment.results[0].reaches_goal >= 0.9
 
 
 def test_a_slip_reports_the_intended_move_and_the_real_one():

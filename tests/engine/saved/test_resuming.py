@@ -94,3 +94,14 @@ def test_a_version_1_file_opens_whole():
     assert run.state.q[:, RIGHT].tolist() == [-0.5, -0.5, 2.5]
     run.advance(37)
     assert bits(run.state) == stored
+
+
+def test_a_version_1_run_on_a_long_level_keeps_its_discount_and_its_holes(resume):
+    """Q-learning for 200 moves on a hole, a start, 600 floors and a goal. Never write this file again either."""
+    first = load_run(VERSION_1.with_name("version-1-long.gridrun"))
+    for run in (first, resume(first)):
+        stored = bits(run.state)
+        assert (run.state.world.gamma, run.state.settings.gamma, run.state.q[0, LEFT]) == (0.99, 0.99, -50)
+        run.seek(0)
+        run.advance(200)
+        assert bits(run.state) == stored

@@ -10,7 +10,7 @@ from pytest import approx
 
 from engine.errors import InputError
 from engine.events import WON
-from engine.solver import chances_of, evaluate, solve, successes
+from engine.solver import chances_of, episodes_of, evaluate, solve
 from engine.world import ANY_START
 from tests.engine.solver.worlds import world_of
 
@@ -122,4 +122,17 @@ def test_any_policy_is_evaluated_exactly(world, seed):
     found = evaluate(world, chances_of(world, policy))
     assert found.values == limit(Rational(world).values(policy))
     success = float(Rational(world, success=True).values(policy)[world.starts].mean())
-    assert [found.success, *successes(world, np.tile(policy, (20, 1)))] == approx([success] * 21, abs=1e-12)
+    episodes = episodes_of(world, np.tile(policy, (3, 1)))
+    assert [found.success, *episodes.successes(10**9)] == approx([success] * 4, abs=1e-9)
+    assert episodes.values(world.gamma) == limit([Rational(world).values(policy)[world.starts].mean()] * 3)
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(worlds([(1, 5), (2, 3), (3, 3)]), st.integers(0, 1000), st.sampled_from([1, 2, 3, 7, 70, 200]))
+def test_success_within_a_limit_is_that_of_the_plain_recursion(world, seed, max_steps):
+    policy = (np.random.default_rng(seed).random(world.allowed.shape) + world.allowed).argmax(axis=1)
+    moves, wins = (np.arange(world.states), policy), np.zeros(world.states)
+    for _ in range(max_steps):
+        after = np.append(wins, (0, wins[world.starts].mean()))[world.next_state[moves]]
+        wins = (world.chance * np.where(world.events[moves] & WON, 1, after)).sum(axis=1)
+    assert episodes_of(world, policy[None]).successes(max_steps)[0] == approx(wins[world.starts].mean(), rel=1e-11)

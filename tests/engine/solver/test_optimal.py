@@ -185,9 +185,9 @@ def test_a_large_slippery_level_satisfies_bellmans_equation():
 
 def test_small_levels_do_not_import_scipy():
     script = (
-        "import sys; from engine.advice import design_warnings; from engine.solver import solve\n"
+        "import sys; from engine.level_faults import level_faults; from engine.solver import solve\n"
         "from tests.engine.solver.worlds import CLASSICS\n"
-        "for world in CLASSICS.values(): design_warnings(world, solve(world)); solve(world, epsilon=0.1)\n"
+        "for world in CLASSICS.values(): level_faults(world, world.gamma); solve(world, epsilon=0.1)\n"
         "sys.exit('scipy' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, cwd=__file__.rpartition("tests")[0])

@@ -50,7 +50,7 @@ def test_compare_sweeps_rules_and_writes_them_out(gridtui):
     line = (
         "compare corridor.txt --agents sarsa --runs 3 --episodes 20 --sweep tiles.G.reward=2,6 --csv r.csv --svg r.svg"
     )
-    assert "sarsa tiles.G.reward=6 6 ± 0 6 100% 6" in gridtui(line).words
+    assert "sarsa tiles.G.reward=6 6 ± 0 6 100% 100% 6" in gridtui(line).words
     lines = Path("r.csv").read_text().splitlines()
     assert lines[0].startswith("agent,tiles.G.reward,episode,mean_return,ci95")
     assert (len(lines), lines[-1].startswith("sarsa,6,20,6.0,0.0")) == (41, True)

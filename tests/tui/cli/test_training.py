@@ -1,4 +1,5 @@
 import csv
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -38,7 +39,7 @@ def test_a_looping_sarsa_is_explained(gridtui):
     options = {"agent": "sarsa", "alpha": 0.9, "episodes": 30}
     seed = next(seed for seed in range(50) if engine.train("cliff", seed=seed, **options).greedy.outcome == "loop")
     line = f"train cliff --agent sarsa --alpha 0.9 --episodes 30 --seed {seed}"
-    assert "keeps SARSA's values noisy" in gridtui(line).words
+    assert re.search("Not solved: .* never finishes; .* Why: It", gridtui(line).words)
     assert gridtui(line, "--json").json["greedy"]["value"] == "-inf"
 
 
@@ -127,4 +128,50 @@ def test_outputs_replace_their_own_kind(gridtui):
 
 def test_a_loop_is_not_called_the_best_where_the_discount_hides_the_goal(gridtui):
     words = gridtui("train corridor.txt --gamma 0").words
-    assert "Not solved" in words and "raise --gamma" in words and "best possible" not in words
+    assert "Not solved" in words and "raise gamma to 0.9" in words and "best possible" not in words
+
+
+def test_sarsas_route_along_the_top_is_neither_solved_nor_a_failure(gridtui):
+    words = gridtui("train cliff --agent sarsa").words
+    assert "reaches a goal in 17 moves, but not by the best route" in words and "safer route while exploring" in words
+    assert "olved" not in words
+    greedy = gridtui("train cliff --agent sarsa --json").json["greedy"]
+    assert [greedy[key] for key in ("success", "reaches_goal", "regret", "solved")] == [1, True, 4, False]
+
+
+@pytest.mark.parametrize("agent", ["q-learning", "q-learning:q0=0.5:alpha=0.9"])
+def test_the_advice_solves_the_level_when_appended_to_the_command(gridtui, monkeypatch, agent):
+    monkeypatch.setattr("engine.training.SEARCH_SECONDS", 600)
+    Path("two.txt").write_text('+++\n[tiles]\ng = { kind = "goal", reward = 1 }\nG = { reward = 50 }\n+++\ngS.....G\n')
+    line = f"train two.txt --agent {agent} --episodes 100 --json"
+    first = gridtui(line).json
+    assert not first["greedy"]["solved"] and "nearer goal" in first["hints"][0]
+    second = gridtui(line, *first["advice"]).json
+    assert second["greedy"]["solved"] and (second["advice"], second["hints"]) == (None, [])
+
+
+def test_a_search_that_finds_nothing_says_so(gridtui, monkeypatch):
+    monkeypatch.setattr("engine.training.find_remedy", lambda *_: None)
+    assert "none of them solved it in the time allowed" in gridtui("train cliff --episodes 2").words
+
+
+def test_solve_counts_successes_within_a_limit_only_if_given_one(gridtui):
+    assert gridtui("solve frozen-lake --json").json["success"] == pytest.approx(14 / 17)
+    assert gridtui("solve frozen-lake --max-steps 100 --json").json["success"] == pytest.approx(0.74, abs=0.001)
+    # Right three times in a row, out of four actions.
+    assert gridtui("solve corridor.txt --follow random --max-steps 3 --json").json["success"] == 1 / 64
+
+
+@pytest.mark.parametrize(
+    ("line", "label"),
+    [
+        ("compare dyna-maze --sweep planning=0,5 --runs 2 --episodes 3 --svg", ">Moves<"),
+        ("compare dyna-maze --runs 2 --episodes 3 --curve return --svg", ">Return<"),
+        ("train dyna-maze --episodes 40 --curve-svg", ">Moves<"),
+        ("train random-walk --curve-svg", ">RMS error<"),
+        ("train cliff --agent value-iteration --curve-svg", ">Sweep<"),
+    ],
+)
+def test_an_export_draws_the_curve_that_shows_the_learning(gridtui, line, label):
+    gridtui(line, "curve.svg")
+    assert label in Path("curve.svg").read_text(encoding="utf-8")

@@ -17,7 +17,9 @@ def result(agent, late, final, *, spread=0.0, runs=20, finished=20, solved=20, m
     noise = spread * (-1.0) ** np.arange(runs)
     probes = Tally.of(np.where(np.arange(runs) < finished, final + noise, np.nan)[:, None])
     lengths = Tally.of(np.full((runs, 2), float(moves)))
-    return Result(entrant, -13, runs, solved, probes, lengths, np.array([500]), probes, Tally.of(late + noise), ())
+    return Result(
+        entrant, -13, runs, solved, solved, probes, lengths, np.array([500]), probes, Tally.of(late + noise), ()
+    )
 
 
 def test_a_better_policy_that_scores_worse():
@@ -58,7 +60,7 @@ def test_equal_returns_are_told_apart_by_the_moves_taken():
 
 def test_when_nobody_solves_it():
     results = [result("sarsa", -24, -17, solved=0), result("q-learning", -50, -13, solved=0)]
-    assert verdict(results) == "No run solved the level in 500 episodes."
+    assert verdict(results) == "No run learnt to reach the goal in 500 episodes."
 
 
 def test_a_sweep_names_every_value_that_may_be_best():

@@ -7,7 +7,7 @@ import pytest
 import engine
 from engine.dynamics import build_world
 from engine.generators import generate
-from tui.export import Series, board_svg, curves_svg, results_csv, results_svg, state_files, table_csv
+from tui.export import Series, board_svg, curves_svg, results_csv, results_svg, run_files, table_csv
 from tui.export.tables import as_text
 
 
@@ -92,14 +92,15 @@ def test_csv_text_is_never_a_formula():
 
 
 def test_two_learners_get_a_board_each_and_one_plot_that_tells_them_apart():
-    states = [engine.train("cliff", episodes=3, alpha=alpha).run.state for alpha in (0.1, 0.9)]
-    files = state_files(states, -13)
+    runs = [engine.train("cliff", episodes=3, alpha=alpha).run for alpha in (0.1, 0.9)]
+    files = run_files(runs, "return")
     assert set(files) == {"-board-1.svg", "-board-2.svg", "-table-1.csv", "-table-2.csv", "-curve.svg"}
     assert {"Q-learning, alpha 0.1", "Q-learning, alpha 0.9", "exact best −13"} <= set(places(files["-curve.svg"]))
 
 
-def test_a_planner_has_no_curve():
-    assert set(state_files([engine.train("cliff", agent="value-iteration").run.state], -13)) == {
+def test_a_planner_has_its_error_for_a_curve():
+    assert set(run_files([engine.train("cliff", agent="value-iteration").run], "error")) == {
+        "-curve.svg",
         "-board.svg",
         "-table.csv",
     }

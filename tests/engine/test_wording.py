@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tui.numbers import fitted, percent, plain
+from engine.wording import fitted, percent, plain
 
 UNITS = {"k": "e3", "M": "e6", "G": "e9", "T": "e12"}
 
