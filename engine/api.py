@@ -180,9 +180,19 @@ def _count(name: str, given: object, least: int) -> int:
 
 
 def _overrides(rules: Mapping[str, object]) -> Overrides:
-    spelt = dict(_spelt(rules))
-    start, goal = (spelt.pop(key).replace(" ", "") if key in spelt else None for key in ("start", "goal"))
-    return Overrides(tuple(f"{key}={value}" for key, value in spelt.items()), start=start, goal=goal)
+    others = dict(rules)
+    start, goal, hole = (_cells(others.pop(key, None)) for key in ("start", "goal", "hole"))
+    return Overrides(tuple(f"{key}={value}" for key, value in _spelt(others)), start=start, goal=goal, hole=hole)
+
+
+def _cells(given: object) -> str | None:
+    """One cell or a list of cells, as `--goal` would give them."""
+    if not isinstance(given, Iterable) or isinstance(given, str):
+        return None if given is None else str(given)
+    items = list(given)
+    if any(isinstance(item, Iterable) and not str(item).isdigit() for item in items):
+        return ";".join(str(_cells(item)) for item in items)
+    return ",".join(map(str, items)) or None
 
 
 def _spelt(rules: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:

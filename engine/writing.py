@@ -17,7 +17,7 @@ from engine.options import option_name
 from engine.reading.formats import NATIVE
 from engine.reading.front_matter import parse_front_matter
 from engine.reading.heading import split_title
-from engine.reading.lines import FENCE, Line, joined, one_line, split_file
+from engine.reading.lines import FENCE, Excerpt, one_line, split_file
 from engine.reading.rules import RULES, settings_of
 
 Table = MutableMapping[str, Any]
@@ -52,7 +52,7 @@ def _earlier(like: str, level: Level) -> tuple[str, bool]:
         settings_of(parse_front_matter(front), lambda _, message: InputError(message))
     except InputError:
         return "", False
-    return joined(front) + "\n" * bool(front), bool(split_title(body, _definitions(level))[0])
+    return "".join(f"{line.text}\n" for line in front), bool(split_title(body, _definitions(level))[0])
 
 
 def _above_comments(before: str, after: str) -> str:
@@ -73,8 +73,8 @@ def _definitions(level: Level) -> dict[str, dict[str, Any]]:
 
 
 def _reads_as_title(title: str, level: Level) -> bool:
-    lines = [Line(1, title), Line(2, ""), Line(3, level.grid[0])]
-    return bool(title) and split_title(lines, _definitions(level))[0] == title
+    text = f"{title}\n\n{level.grid[0]}"
+    return bool(title) and split_title(Excerpt(text, text), _definitions(level))[0] == title
 
 
 def _update_document(document: Table, level: Level, fallback_name: str) -> None:

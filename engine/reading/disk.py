@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import stat
 from dataclasses import replace
 from itertools import islice
@@ -20,6 +21,8 @@ from engine.reading.reader import NO_OVERRIDES, LevelFile, read_level
 SUFFIXES = ("", ".txt", ".csv", ".tsv", ".map", ".lay", ".level", ".lvl", ".grid", ".maze")
 _HEAD_BYTES = 2048
 _TOO_SHORT_TO_JUDGE = 100
+# A list, a table, a fence or a comment hides the grid's alphabet until the file is read.
+_WRAPPED = re.compile(r"""\A\s*+(?:[\w.]++ *+= *+)?(?:[\w.]++\()?(?:[\[('"|#]|```|//|sep=|import )""")
 
 
 def load_level(
@@ -99,7 +102,7 @@ def _is_level(path: Path) -> bool:
     # The first line may be a title, unless it is all there is.
     grid = head.strip().partition("\n")[2].strip() or head
     resembled = [legend for legend in detection.legends(grid, {}) if _resembles(legend)]
-    if not resembled and not 0 < len(head) < _TOO_SHORT_TO_JUDGE:
+    if not resembled and not _WRAPPED.search(head) and not 0 < len(head) < _TOO_SHORT_TO_JUDGE:
         return False
     if _loads(path):
         return True

@@ -6,12 +6,18 @@ from dataclasses import dataclass
 from itertools import dropwhile
 
 from engine.reading.detection import legends, unknown_share
+from engine.reading.formats import REWARDS
 from engine.reading.legend import SEPARATORS, Definitions
-from engine.reading.lines import Line, joined, one_line
+from engine.reading.lines import Excerpt, Line, joined, one_line
 
 _PADDING = f" {SEPARATORS}"
 _LONGEST_TITLE = 500
-_SIZE = re.compile(r'"?([0-9]{1,9})"?(?: ?([,;\t]) ?| +)"?([0-9]{1,9})"?')
+# A line of text, a blank line, and the next line of text. A spreadsheet pads the first two with separators.
+_TITLED = re.compile(r'\s*+(.++)\n(?:[^\S\n]|[,;"])*+\n(?=\s*+(.++)(\n[^\S\n]*+\n\s*+\S)?)')
+_WRAPPED = re.compile(r"""(?:[\w.]++ *+= *+)?(?:[\w.]++\()?[\[('|]""")
+_CODE = re.compile(r"```|import [\w.]++(?: as \w++)?$|from [\w.]++ import ")
+_SIZE = re.compile(r'"?([0-9]{1,9})"?(?: ?[,;\t] ?| +)"?([0-9]{1,9})"?')
+_OTHER_SIZE = re.compile(r"([0-9]{1,4})(?: ?[x×] ?([0-9]{1,4}))?")
 _MAP_TYPE = re.compile(r"\s*type\s+\w+\s*")
 _MAP_SIDE = re.compile(r"^\s*(height|width)\s+([0-9]{1,9})\s*$", re.MULTILINE)
 
@@ -20,56 +26,82 @@ _MAP_SIDE = re.compile(r"^\s*(height|width)\s+([0-9]{1,9})\s*$", re.MULTILINE)
 class Size:
     line: Line
     rows: int
-    columns: int
+    columns: int | None  # None where the line has one number
+    may_be_swapped: bool = False
 
-    def check(self, rows: int, columns: int) -> None:
-        if (rows, columns) != (self.rows, self.columns):
-            raise self.line.error(
-                f"the size is given as {self.rows} rows and {self.columns} columns, "
-                f"but the grid has {rows} and {columns}; correct one of them"
-            )
+    def check(self, rows: int, columns: int) -> list[str]:
+        """Refuse a grid of another size, or return warnings."""
+        if self.columns is None:
+            given, fits = str(self.rows), self.rows in (rows, columns)
+        else:
+            given = f"{self.rows} rows and {self.columns} columns"
+            pair = (self.rows, self.columns)
+            fits = pair == (rows, columns) or (self.may_be_swapped and pair == (columns, rows))
+        if not fits:
+            actual = f"{rows} rows and {columns} columns" if self.columns is None else f"{rows} and {columns}"
+            raise self.line.error(f"the size is given as {given}, but the grid has {actual}; correct one of them")
+        if self.columns is None and self.rows != rows:
+            return [f"the size is given as {given}, but the grid has {rows} rows; check that none is missing"]
+        return []
 
 
 def _from_first_text(lines: Sequence[Line]) -> list[Line]:
     return list(dropwhile(lambda line: line.is_blank, lines))
 
 
-def split_title(lines: Sequence[Line], defined: Definitions) -> tuple[str, Sequence[Line]]:
-    """The title, if a blank line follows it, and the lines after that. A spreadsheet pads both with separators."""
-    first, *rest = _from_first_text(lines)
-    below = _from_first_text(rest[1:])
-    title = first.text.strip().rstrip(_PADDING)
-    if not below or rest[0].text.strip().strip(_PADDING + '"') or not _is_title(title, below[0].text, defined):
-        return "", lines
-    return one_line(title[1:-1] if re.fullmatch('"[^"]*"', title) else title), rest[1:]
+def split_title(body: Excerpt, defined: Definitions) -> tuple[str, Excerpt]:
+    """The title, if a blank line follows it, and the text after that."""
+    match = _TITLED.match(body.text)
+    if not match:
+        return "", body
+    title = match[1].strip().rstrip(_PADDING)
+    if not _is_title(title, match[2].strip(), defined, is_double_spaced=bool(match[3])):
+        return "", body
+    return one_line(title[1:-1] if re.fullmatch('"[^"]*"', title) else title), body.part(match.end())
 
 
-def _is_title(text: str, first_row: str, defined: Definitions) -> bool:
+def _is_title(text: str, first_row: str, defined: Definitions, is_double_spaced: bool) -> bool:
     if len(text) > _LONGEST_TITLE or _SIZE.fullmatch(text) or not any(map(str.isalnum, text)):
         return False
+    if _is_code(text, first_row, defined):
+        return False
+    (own,), (below,) = legends(text, defined, REWARDS), legends(first_row[: 32 * _LONGEST_TITLE], defined, REWARDS)
+    if not own.unknown and len(own.grid.runs) == len(below.grid.runs) > 1:
+        return False  # a row of numbers
     unknown = min(map(unknown_share, legends(text, defined)))
-    is_mistyped_row = unknown < 0.3 and len(text) == len(first_row.strip())
-    return unknown > 0 and not is_mistyped_row
+    is_like_a_row = unknown < 0.3 or (is_double_spaced and not set(text).isdisjoint(first_row))
+    return unknown > 0 and not (is_like_a_row and len(text) == len(first_row))
+
+
+def _is_code(text: str, next_line: str, defined: Definitions) -> bool:
+    """Whether this opens a script, a fence, a list or a table, and the blank line after it is only spacing."""
+    goes_on = next_line[0] in "[('|" or (next_line[0] == '"' and text[-1] in '[("')
+    return bool(_CODE.match(text) or (_WRAPPED.match(text) and goes_on and next_line[0] not in defined))
 
 
 def split_size(lines: Sequence[Line], defined: Definitions) -> tuple[Size | None, Sequence[Line]]:
-    """A `rows,columns` line, if the first line could be one, and the lines after it."""
+    """A line that gives the size, if the first line could be one, and the lines after it."""
     first, *rest = _from_first_text(lines)
-    match = _SIZE.fullmatch(first.text.strip().rstrip(_PADDING))
-    if not match or not defined.keys().isdisjoint(set(first.text) & set(_PADDING)) or not _from_first_text(rest):
+    rows, text = [line for line in rest if not line.is_blank], first.text.strip().rstrip(_PADDING)
+    if not rows or first.starts or not defined.keys().isdisjoint(set(first.text) & set(_PADDING)):
         return None, lines
-    return Size(first, int(match[1]), int(match[3])), rest
+    match = _SIZE.fullmatch(text) or (None if text[:1] in defined else _OTHER_SIZE.fullmatch(text))
+    if not match:
+        return None, lines
+    below = rows[0].text.strip(_PADDING + '"')
+    if not match[2] and below.isdigit() and (len(below) == len(text) or int(text) != len(rows)):
+        return None, lines  # the first row of a grid of digits
+    return Size(first, int(match[1]), int(match[2]) if match[2] else None, may_be_swapped=True), rest
 
 
-def refuse_column_numbers(lines: Sequence[Line]) -> None:
+def refuse_column_numbers(lines: Sequence[Line], advice: str) -> None:
     """A data frame saved with its header would pass for a row of digits, with a start and a goal of its own."""
-    first = _from_first_text(lines)[0]
+    first, *rest = _from_first_text(lines)
     cells = re.split(f"[{SEPARATORS}]", first.text.replace('"', "").strip(_PADDING))
-    if len(cells) > 2 and cells == [str(column) for column in range(len(cells))]:
-        raise first.error(
-            "this line looks like column numbers; save the grid without its header and index, "
-            "or name the --format if it is a row"
-        )
+    if rest and len(cells) == 1 and len(rest[0].text.split()) == len(first.text.split()) + 1:
+        cells = first.text.split()  # as pandas prints it, with the index below
+    if not first.starts and len(cells) > 2 and cells == [str(column) for column in range(len(cells))]:
+        raise first.error(f"this line looks like column numbers; save the grid without its header and index, {advice}")
 
 
 def has_map_header(lines: Sequence[Line]) -> bool:

@@ -1,7 +1,7 @@
-"""A level file as numbered lines, cut into its front matter and its body."""
+"""A level file cut into its front matter and its body, in excerpts that know their place in it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from engine.errors import InputError, printable
@@ -16,50 +16,96 @@ TOO_MANY_BYTES = f"the file is over the limit of {MAX_BYTES // 2**20} MiB; use a
 TOO_MANY_CELLS = f"the grid is over the limit of {MAX_SIDE} × {MAX_SIDE} cells; use a smaller one"
 NOT_UTF_8 = "this is not UTF-8 text; save it as UTF-8"
 
+_FENCE_LINE = re.compile(r"^[^\S\n]*+\+\+\+[^\S\n]*+$", re.MULTILINE)
+_CODE_FENCE = re.compile(r"\s*+```\w*+\n(\+\+\+\n.*\n)```\s*+", re.DOTALL)
 
-class Line(NamedTuple):
-    number: int
+
+class Excerpt(NamedTuple):
+    """Part of a file. Its characters may be replaced one for one, and an error still points at the right place."""
+
     text: str
+    file: str
+    offset: int = 0
+    starts: Sequence[int] = ()  # for a row of a list or a table: where each cell is, from `offset`
+
+    @property
+    def number(self) -> int:
+        return self.file.count("\n", 0, self.offset) + 1
 
     @property
     def is_blank(self) -> bool:
-        return not self.text or self.text.isspace()
+        return not self.starts and (not self.text or self.text.isspace())
+
+    @property
+    def is_whole_line(self) -> bool:
+        return not self.starts and (self.offset == 0 or self.file[self.offset - 1] == "\n")
+
+    @property
+    def cells(self) -> list[str]:
+        return self.text.split("\t")
+
+    def part(self, start: int, end: int | None = None) -> "Excerpt":
+        return Excerpt(self.text[start:end], self.file, self.offset + start)
+
+    def with_cells(self, cells: Iterable[str], starts: Sequence[int]) -> "Excerpt":
+        """A row whose cells are known for certain. Tabs join them, since a tab can never be a symbol."""
+        return Excerpt("\t".join(cell.strip().replace("\t", " ") for cell in cells), self.file, self.offset, starts)
+
+    def lines(self) -> list["Excerpt"]:
+        texts = self.text.removesuffix("\n").split("\n", MAX_LINES) if self.text else []
+        lines, offset = [], self.offset
+        for text in texts:
+            lines.append(Excerpt(text, self.file, offset))
+            offset += len(text) + 1
+        if len(lines) > MAX_LINES:
+            raise lines[MAX_SIDE].error(TOO_MANY_CELLS)
+        return lines
 
     def error(self, message: str, column: int = 1) -> InputError:
-        return InputError(message, line=self.number, column=column, text=self.text)
+        at = column - 1
+        if self.starts:
+            at = self.starts[self.text.count("\t", 0, at)] + at - self.text.rfind("\t", 0, at) - 1
+        at += self.offset
+        start = self.file.rfind("\n", 0, at) + 1
+        text = self.file[start:].partition("\n")[0]
+        return InputError(message, line=self.file.count("\n", 0, at) + 1, column=at - start + 1, text=text)
 
     def error_at(self, part: str, message: str) -> InputError:
         return self.error(message, max(self.text.find(part), 0) + 1)
 
 
-def split_file(text: str) -> tuple[list[Line], list[Line]]:
-    """The lines between the fences, and the lines after them."""
-    lines = _numbered(text)
-    first = next((line for line in lines if not line.is_blank), None)
-    if first is None:
+Line = Excerpt  # one with no line end in it
+
+
+def split_file(text: str) -> tuple[list[Line], Excerpt]:
+    """The lines between the fences, and what follows them."""
+    file = _whole(text)
+    if pasted := _CODE_FENCE.fullmatch(file.text):
+        file = file.part(*pasted.span(1))
+    if file.is_blank:
         raise InputError("the file is empty; write a grid such as S..G", line=1, column=1)
-    if first.text.strip() != FENCE:
-        return [], lines
-    last = next((line for line in lines[first.number :] if line.text.strip() == FENCE), None)
+    first = _FENCE_LINE.match(file.text, file.text.rfind("\n", 0, file.text.index(file.text.lstrip()[0])) + 1)
+    if first is None:
+        return [], file
+    last = _FENCE_LINE.search(file.text, first.end())
     if last is None:
-        raise first.error(f"the front matter never ends; add a line of {FENCE} above the grid")
-    front, body = lines[first.number : last.number - 1], lines[last.number :]
-    if sum(len(line.text) for line in front) > MAX_FRONT_MATTER:
-        raise first.error(f"the front matter is over the limit of {MAX_FRONT_MATTER // 2**10} KiB; shorten it")
-    if all(line.is_blank for line in body):
-        raise last.error("there is no grid; write one, such as S..G, below this line")
-    return front, body
+        raise file.error(f"the front matter never ends; add a line of {FENCE} above the grid", first.start() + 1)
+    front, body = file.part(first.end() + 1, last.start()), file.part(last.end() + 1)
+    if len(front.text) - front.text.count("\n") > MAX_FRONT_MATTER:
+        message = f"the front matter is over the limit of {MAX_FRONT_MATTER // 2**10} KiB; shorten it"
+        raise file.error(message, first.start() + 1)
+    if body.is_blank:
+        raise file.error("there is no grid; write one, such as S..G, below this line", last.start() + 1)
+    return front.lines(), body
 
 
-def _numbered(text: str) -> list[Line]:
+def _whole(text: str) -> Excerpt:
     if len(text) > MAX_BYTES:
         raise InputError(TOO_MANY_BYTES, line=1, column=1)
     if "\0" in text:
         raise InputError(NOT_UTF_8, line=text.count("\n", 0, text.index("\0")) + 1, column=1)
-    texts = re.split(r"\r{0,2}\n|\r", text.removeprefix("\ufeff"), maxsplit=MAX_LINES)
-    if len(texts) > MAX_LINES:
-        raise InputError(TOO_MANY_CELLS, line=MAX_SIDE + 1, column=1)
-    return [Line(number, line) for number, line in enumerate(texts if texts[-1] else texts[:-1], 1)]
+    text = re.sub(r"\r(?:\r?\n)?", "\n", text.removeprefix("\ufeff"))
+    return Excerpt(text, text)
 
 
 def joined(lines: Sequence[Line]) -> str:
@@ -80,4 +126,6 @@ def shown(text: str) -> str:
     """Part of a file, short and visible enough for a message."""
     if len(text) == 1 and (text.isspace() or not text.isprintable()):
         return f"U+{ord(text):04X}"
-    return printable(text[:40]) + "…" * (len(text) > 40) if text else '""'
+    if len(text) > 40:
+        return f"{printable(text[:40])}…"
+    return printable(text) if text else '""'

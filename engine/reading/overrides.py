@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,13 +19,25 @@ _TILE_KEY = re.compile(r"""tiles\.(?:"(.+)"|'(.+)'|(.[^.]*))(?:\.([^.]*))?""")
 
 @dataclass(frozen=True)
 class Overrides:
-    """The raw text of `--set KEY=VALUE`, `--format`, `--tile SYMBOL=KIND`, `--start R,C` and `--goal R,C`."""
+    """The raw text of `--set KEY=VALUE`, `--format`, `--tile SYMBOL=KIND`, `--start`, `--goal` and `--hole`.
+
+    Each of the last three is a cell, `R,C`, or several with semicolons between them.
+    """
 
     sets: tuple[str, ...] = ()
     format: str | None = None
     tiles: tuple[str, ...] = ()
     start: str | None = None
     goal: str | None = None
+    hole: str | None = None
+
+
+def joined_cells(cells: Sequence[str]) -> str | None:
+    return ";".join(cells) if cells else None
+
+
+def each_cell(cells: str | None) -> list[str]:
+    return [] if cells is None else cells.split(";")
 
 
 def settings_from(overrides: Overrides) -> list[Setting]:

@@ -1,30 +1,30 @@
-"""`--start` and `--goal`, which move the start and the goal to a cell."""
+"""`--start` and `--goal`, which move the starts and the goals, and `--hole`, which adds holes."""
 
 import re
 from collections.abc import Sequence
 
 from engine.errors import InputError
 from engine.level import Cell, Kind
-from engine.reading.legend import Palette
 from engine.reading.lines import shown
-from engine.reading.overrides import Overrides
+from engine.reading.overrides import Overrides, each_cell
+from engine.reading.palette import Palette
 
 
 def place(grid: Sequence[str], palette: Palette, overrides: Overrides) -> tuple[str, ...]:
-    given = {Kind.START: overrides.start, Kind.GOAL: overrides.goal}
+    given = {Kind.START: overrides.start, Kind.GOAL: overrides.goal, Kind.HOLE: overrides.hole}
     wanted = {kind: text for kind, text in given.items() if text is not None}
     if not wanted:
         return tuple(grid)
-    floor = palette.symbol_of(Kind.FLOOR)
-    cleared = {ord(symbol): floor for symbol, tile in palette.tiles.items() if tile.kind in wanted}
+    floor, moved = palette.symbol_of(Kind.FLOOR), wanted.keys() - {Kind.HOLE}
+    cleared = {ord(symbol): floor for symbol, tile in palette.tiles.items() if tile.kind in moved}
     rows = [row.translate(cleared) for row in grid]
-    for kind, text in wanted.items():
-        row, column = _cell(f"--{kind}", text, len(rows), len(rows[0]))
-        if (taken := palette.tiles[rows[row][column]].kind) is not Kind.FLOOR:
-            raise InputError(f"--{kind} {row},{column} is on a {taken}; choose a floor cell, as row,column from 0")
-        was = grid[row][column]
-        symbol = was if palette.tiles[was].kind is kind else palette.symbol_of(kind)
-        rows[row] = rows[row][:column] + symbol + rows[row][column + 1 :]
+    for kind, texts in wanted.items():
+        cells = [_cell(f"--{kind}", text, len(rows), len(rows[0])) for text in each_cell(texts)]
+        symbols = palette.symbols_as(kind, {grid[row][column] for row, column in cells})
+        for row, column in cells:
+            if (taken := palette.tiles[rows[row][column]].kind) not in (Kind.FLOOR, kind):
+                raise InputError(f"--{kind} {row},{column} is on a {taken}; choose a floor cell, as row,column from 0")
+            rows[row] = rows[row][:column] + symbols[grid[row][column]] + rows[row][column + 1 :]
     return tuple(rows)
 
 

@@ -1,21 +1,21 @@
 """From the text of a level file to a Level."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
 from engine.errors import suggestion
-from engine.level import NATIVE_TILES, Level
+from engine.level import NATIVE_TILES, Kind, Level
 from engine.reading.body import BodyReader
-from engine.reading.formats import FORMATS
+from engine.reading.formats import FORMATS, NATIVE
 from engine.reading.front_matter import key_error, parse_front_matter
-from engine.reading.heading import split_title
 from engine.reading.legend import Definitions
-from engine.reading.lines import Line, one_line, split_file
+from engine.reading.lines import one_line, split_file
 from engine.reading.overrides import Overrides, settings_from
 from engine.reading.rules import Setting, settings_of
+from engine.reading.unwrapping import unwrap
 from engine.reading.whole import apply, check_wind, idle_settings
 
 NO_OVERRIDES = Overrides()
@@ -28,6 +28,14 @@ class LevelFile:
     text: str
     path: Path | None  # None for a bundled level, and for text that came from no file
     overrides: Overrides
+    legend: Mapping[str, Kind] = field(default_factory=dict)  # the symbols as written; empty for a native grid
+    legend_text: str = ""
+    is_detected: bool = False  # whether another tool's format was assumed, rather than named
+
+    @property
+    def assumption(self) -> str:
+        """A sentence on how the file was read, if that was a guess."""
+        return f"Read as {self.level.format}: {self.legend_text}." if self.is_detected else ""
 
 
 def read_level(
@@ -45,14 +53,16 @@ def read_level(
     adjusted = frozenset(symbol for symbol in defined.keys() - definitions(in_file) if "kind" not in defined[symbol])
     forced = next((FORMATS[setting.value] for setting in reversed(settings) if setting.key == ("format",)), None)
 
-    # Text pasted from a web page has no-break spaces.
-    title, body_lines = split_title([Line(line.number, line.text.replace("\xa0", " ")) for line in body], defined)
-    level, warnings = BodyReader(forced, defined, adjusted, overrides, unfinished).read(body_lines)
+    title, lines = unwrap(body, defined, format_is_named=forced is not None)
+    level, legend, warnings = BodyReader(forced, defined, adjusted, overrides, unfinished).read(lines)
     level = reduce(apply, settings, level)
     check_wind(level, settings)
     _refuse_absent_tiles(level, settings, adjusted)
     level = replace(level, name=level.name or title or one_line(name))
-    return LevelFile(level, (*warnings, *idle_settings(level)), text, None, overrides)
+    file = LevelFile(level, (*warnings, *idle_settings(level)), text, None, overrides)
+    if legend.format is NATIVE:
+        return file
+    return replace(file, legend=legend.kinds(), legend_text=legend.description(), is_detected=forced is None)
 
 
 def definitions(settings: Sequence[Setting]) -> Definitions:

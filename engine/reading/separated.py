@@ -8,14 +8,14 @@ from typing import TypeVar
 from engine.level import MAX_SIDE, Kind
 from engine.reading.legend import SEPARATORS, Legend
 from engine.reading.lines import TOO_MANY_CELLS, Line
-from engine.reading.sheet import Row, Sheet, check_cells
+from engine.reading.sheet import Row, Sheet, check_cells, without_blank_lines
 
 Item = TypeVar("Item")
 
 
 def separator_of(lines: Sequence[Line], legend: Legend) -> str | None:
     """The mark between cells. One that only indents or ends rows of several cells is not a separator."""
-    marks = [mark for mark in SEPARATORS if mark in legend.characters and mark in legend.punctuation]
+    marks = [mark for mark in SEPARATORS if mark in legend.grid.characters and mark in legend.punctuation]
     if not marks:
         return None
     contents = [line.text.lstrip().rstrip(legend.punctuation) for line in lines]
@@ -29,6 +29,7 @@ def separator_of(lines: Sequence[Line], legend: Legend) -> str | None:
 
 def read_separated(lines: Sequence[Line], legend: Legend, separator: str) -> Sheet:
     lines = _within(lines, [separator in line.text or not line.is_blank for line in lines])
+    lines = without_blank_lines(lines, legend, separator)
     rows: Sequence[Row] = [_cells(line, legend, separator) for line in lines]
     check_cells(lines, rows, legend, separator)
     if legend.has(Kind.FLOOR) and all(all(_trimmed(_unindented(row))) for row in rows):

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
-from engine.level import MAX_SIDE
+from engine.level import MAX_SIDE, Kind
 from engine.reading.legend import Legend
 from engine.reading.lines import TOO_MANY_CELLS, Line, shown
 
@@ -26,9 +27,20 @@ class Sheet:
             if line.is_blank and len(row) != width:
                 raise line.error("there is a blank line inside the grid; remove it")
             if len(row) != width:
-                cells = f"{len(row)} cell{'s' * (len(row) != 1)}"
-                message = f"line {line.number} has {cells}, the others {width}; make every row the same length"
+                name = f"line {line.number}" if line.is_whole_line else "this row"
+                cells = "1 cell" if len(row) == 1 else f"{len(row)} cells"
+                message = f"{name} has {cells}, the others {width}; make every row the same length"
                 raise line.error(message, len(line.text.rstrip()) + (len(row) < width))
+
+    def counts(self) -> Counter[str]:
+        return Counter(chain.from_iterable(self.rows))
+
+
+def without_blank_lines(lines: Sequence[Line], legend: Legend, separator: str = "\n") -> Sequence[Line]:
+    """Where floor has a symbol, a blank line is not a row."""
+    if " " in legend.format.symbols and not legend.has(Kind.FLOOR):
+        return lines
+    return [line for line in lines if not line.is_blank or separator in line.text]
 
 
 def check_limits(lines: Sequence[Line], rows: Sequence[Row]) -> None:
@@ -46,5 +58,7 @@ def check_cells(lines: Sequence[Line], rows: Sequence[Row], legend: Legend, sepa
         # A stray separator is the likeliest cause, so a line that has one is the one to show.
         line, row = max(crowded, key=lambda pair: len(pair[1]) > 1)
         cell = next(cell for cell in row if cell not in allowed)
+        if line.starts:
+            raise line.error_at(cell, f"{shown(cell)} is not one cell; write one symbol or number for each cell")
         name = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space"}[separator]
         raise line.error_at(cell, f"{shown(cell)} is not one cell; put a {name} between all cells, or between none")

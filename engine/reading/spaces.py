@@ -8,7 +8,7 @@ from engine.level import Kind
 from engine.reading.formats import NATIVE
 from engine.reading.legend import QUOTE, Legend
 from engine.reading.lines import Line, without_outer_blanks
-from engine.reading.sheet import Sheet, check_cells, check_limits
+from engine.reading.sheet import Sheet, check_cells, check_limits, without_blank_lines
 
 _TOUCHING = re.compile(r"\S\S")
 
@@ -16,23 +16,30 @@ _TOUCHING = re.compile(r"\S\S")
 def read_spaced(body: Sequence[Line], legend: Legend) -> Sheet:
     lines = without_outer_blanks(body)
     rows = [_content(line, legend) for line in lines]
-    if " " not in legend.format.symbols:
-        return _without_floor_spaces(lines, rows, legend)
+    if not _may_have_floor_spaces(rows, legend):
+        return _without_floor_spaces(lines, legend)
     indent = _indentation(rows)
     rows = [row[indent:] for row in rows]
     has_gaps, apart = any(" " in row for row in rows), not any(map(_TOUCHING.search, rows))
     if apart and legend.has(Kind.FLOOR) and has_gaps:
-        return _without_floor_spaces(lines, rows, legend)
+        return _without_floor_spaces(lines, legend)
     width = max(map(len, rows))
     is_padded = all(len(line.text) >= indent + width for line in lines)
-    if not (has_gaps or is_padded or (" " in legend.characters and not legend.has(Kind.FLOOR))):
-        return Sheet(lines, _without_tabs(lines, rows))
+    if not (has_gaps or is_padded or (" " in legend.grid.characters and not legend.has(Kind.FLOOR))):
+        lines = without_blank_lines(lines, legend)
+        return Sheet(lines, _without_tabs(lines, [_content(line, legend)[indent:] for line in lines]))
     check_limits(lines, rows)
     filled = [row.ljust(width) for row in _without_tabs(lines, rows)]
     doubts = list(_other_readings(lines, rows, legend, apart and has_gaps))
     if any(" " in row for row in filled) and not legend.has(Kind.FLOOR) and not _is_walled(filled, legend):
         doubts += _dropped(body, lines, indent)
     return Sheet(lines, filled, doubts)
+
+
+def _may_have_floor_spaces(rows: Sequence[str], legend: Legend) -> bool:
+    if legend.format.allows_gaps:
+        return any(" " in row.lstrip() for row in rows) and any(map(_TOUCHING.search, rows))
+    return " " in legend.format.symbols and not legend.has_long_cells
 
 
 def _content(line: Line, legend: Legend) -> str:
@@ -46,9 +53,10 @@ def _indentation(rows: Sequence[str]) -> int:
     return len(list(takewhile(lambda column: column[0].isspace() and len(set(column)) == 1, columns)))
 
 
-def _without_floor_spaces(lines: Sequence[Line], texts: Sequence[str], legend: Legend) -> Sheet:
-    texts = [text.lstrip() for text in texts]
-    if not legend.format.numbers_are_exits and not any(" " in text for text in texts):
+def _without_floor_spaces(lines: Sequence[Line], legend: Legend) -> Sheet:
+    lines = without_blank_lines(lines, legend)
+    texts = [_content(line, legend).lstrip() for line in lines]
+    if not legend.has_long_cells and not any(" " in text for text in texts):
         return Sheet(lines, texts)
     rows = [text.split() for text in texts]
     check_cells(lines, rows, legend, " ")

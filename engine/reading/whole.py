@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.errors import InputError
 from engine.level import Kind, Level
-from engine.reading.formats import Format
+from engine.reading.formats import CS188, REWARDS, Format
 from engine.reading.rules import Setting
 
 
@@ -42,12 +42,15 @@ def missing(level: Level) -> list[Kind]:
 
 def check_playable(level: Level, written_in: Format) -> None:
     lacks = missing(level)
+    if lacks and written_in is REWARDS:
+        options = " and ".join(f"--{kind} R,C" for kind in lacks)
+        raise InputError(f"this matrix of rewards has no {' or '.join(lacks)}; use {options}")
     if Kind.START in lacks:
         if not (symbol := written_in.symbol_of(Kind.START)):
             raise InputError(f"a {written_in.name} map has no start or goal; use --start R,C and --goal R,C")
         raise InputError(f"no start; add {'an' if symbol in 'SAa' else 'a'} {symbol} or use --start R,C")
     if Kind.GOAL in lacks:
-        symbol = written_in.symbol_of(Kind.GOAL) or ("number" if written_in.numbers_are_exits else None)
+        symbol = written_in.symbol_of(Kind.GOAL) or ("number" if written_in is CS188 else None)
         raise InputError(f"no goal or hole; {f'add a {symbol} or ' if symbol else ''}use --goal R,C")
 
 

@@ -24,6 +24,7 @@ from tui.cli.inputs import named_level, overrides_of
 from tui.cli.prose import heading, pairs, wrapped
 
 GENERATED = ("maze", "rooms", "lake")
+MOST_TILES_LISTED = 30
 _SIZE = re.compile(r"\s*([0-9]{1,9})\s*[x×,]\s*([0-9]{1,9})\s*", re.IGNORECASE)
 
 
@@ -39,13 +40,15 @@ def check(typed: Typed) -> None:
     if typed["json"]:
         exact = {"gamma": world.gamma, "start_value": numbers(best.start_value), "success": best.success}
         route = {"states": world.states, "shortest_path": world.shortest_path}
-        say_json({"name": level.name, "format": level.format, **_size(level), **route, **exact, "warnings": warnings})
+        read_as = {"format": level.format, "legend": dict(file.legend)}
+        say_json({"name": level.name, **read_as, **_size(level), **route, **exact, "warnings": warnings})
         return
     shape = f"{level.rows} × {level.columns}, {counted(world.states, 'state')}"
-    top = [
-        heading(level, shape + ", native format" * (level.format == "native")),
-        *[wrapped(level.about)] * bool(level.about),
-    ]
+    top = [heading(level, f"{shape}, native format" if level.format == "native" else shape)]
+    if level.about:
+        top.append(wrapped(level.about))
+    if file.legend_text:
+        top.append(wrapped(file.legend_text, "Legend: "))
     verdict = [wrapped(warning, "Warning: ") for warning in warnings] or ["No problems found."]
     say(*top, "", *tile_lines(level), *_description(world, best), "", *verdict)
 
@@ -80,7 +83,10 @@ def _description(world: World, best: solver.Solution) -> Iterator[str]:
     wind = {"wind": ",".join(map(str, level.wind)), "gusts": str(level.gusts).lower()} if any(level.wind) else {}
     rules = {"gamma": world.gamma, "step": level.step, "slip": level.slip, "moves": level.moves, "pay": level.pay}
     yield wrapped(pairs({**rules, **wind, **({} if level.wall_moves else {"wall_moves": "false"})}), "Rules:    ")
-    yield wrapped(", ".join(_tiles(level)), "Tiles:    ")
+    tiles = list(_tiles(level))
+    if len(tiles) > MOST_TILES_LISTED:
+        tiles[MOST_TILES_LISTED:] = [f"and {len(tiles) - MOST_TILES_LISTED} more"]
+    yield wrapped(", ".join(tiles), "Tiles:    ")
     if level.learner:
         yield wrapped(pairs(level.learner), "Learner:  ")
     route = "none" if world.shortest_path is None else counted(world.shortest_path, "move")
@@ -94,7 +100,8 @@ def _tiles(level: Level) -> Iterator[str]:
         if symbol in used:
             reward = "" if tile.kind is Kind.WALL else f" {spelt(level.reward_of(tile))}"
             slip = "" if tile.slip is None else f" slip {plain(tile.slip)}"
-            yield f"{symbol} {tile.kind}{reward}{f' ± {plain(tile.reward_sd)}' * bool(tile.reward_sd)}{slip}"
+            noise = f" ± {plain(tile.reward_sd)}" if tile.reward_sd else ""
+            yield f"{symbol} {tile.kind}{reward}{noise}{slip}"
 
 
 def _first_text(typed: Typed) -> str:

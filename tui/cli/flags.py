@@ -93,9 +93,10 @@ RULES = (
     Flag(
         "--set", "Override a rule, as in slip=0 or tiles.G.reward=5. Repeatable.", "KEY=VALUE", "Level", multiple=True
     ),
-    Flag("--format", "Read the file as this format instead of detecting it.", "NAME", "Level"),
+    Flag("--format", "Read the file as this format, such as rewards, instead of detecting it.", "NAME", "Level"),
     Flag("--tile", "Define a symbol, as in '*=wall'. Repeatable.", "SYMBOL=KIND", "Level", multiple=True),
     Flag("--start", "Put the start here, counting from 0,0 at the top left.", "R,C", "Level"),
-    Flag("--goal", "Put the goal here.", "R,C", "Level"),
+    Flag("--goal", "Put a goal here, in place of the file's own. Repeatable.", "R,C", "Level", multiple=True),
+    Flag("--hole", "Add a hole here. Repeatable.", "R,C", "Level", multiple=True),
 )
 LEARNER = [_learner_flag(name) for name in OPTIONS]

@@ -2,13 +2,15 @@
 
 from engine.dynamics import build_world
 from engine.reading import LevelFile, Overrides, load_level
+from engine.reading.overrides import joined_cells
 from engine.world import World
 from tui.cli.console import complain
 from tui.cli.flags import Typed
 
 
 def overrides_of(typed: Typed) -> Overrides:
-    return Overrides(typed["set"], typed["format"], typed["tile"], typed["start"], typed["goal"])
+    goals, holes = joined_cells(typed["goal"]), joined_cells(typed["hole"])
+    return Overrides(typed["set"], typed["format"], typed["tile"], typed["start"], goals, holes)
 
 
 def named_level(typed: Typed) -> tuple[LevelFile, World]:
@@ -17,8 +19,10 @@ def named_level(typed: Typed) -> tuple[LevelFile, World]:
 
 
 def named_world(typed: Typed) -> World:
-    """Any doubt about how the file was read goes to standard error."""
+    """What was assumed in reading the file, and any doubt about it, goes to standard error."""
     file, world = named_level(typed)
+    if file.assumption:
+        complain(f"note: {file.assumption}")
     for warning in file.warnings:
         complain(f"warning: {warning}")
     return world

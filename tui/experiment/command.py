@@ -7,6 +7,7 @@ import levels
 from engine.errors import InputError
 from engine.level import Level
 from engine.reading import LevelFile, Overrides, load_level
+from engine.reading.overrides import each_cell
 from engine.settings import as_words
 from tui.experiment.plan import Plan
 
@@ -23,18 +24,8 @@ def level_words(file: LevelFile | None, level: Level) -> list[str] | None:
 
 def command_for(plan: Plan, level: list[str]) -> str:
     specs, shared = plan.terms()
-    sweep = ["--sweep", plan.sweep] * bool(plan.sweep)
-    words = [
-        "gridtui",
-        "compare",
-        *level,
-        "--agents",
-        ",".join(specs),
-        "--runs",
-        str(plan.runs),
-        *as_words(shared),
-        *sweep,
-    ]
+    options = {"agents": ",".join(specs), "runs": plan.runs, **shared} | ({"sweep": plan.sweep} if plan.sweep else {})
+    words = ["gridtui", "compare", *level, *as_words(options)]
     return shlex.join(words)
 
 
@@ -47,7 +38,8 @@ def _override_words(overrides: Overrides) -> list[str]:
         ("--format", overrides.format),
         *(("--tile", tile) for tile in overrides.tiles),
         ("--start", overrides.start),
-        ("--goal", overrides.goal),
+        *(("--goal", cell) for cell in each_cell(overrides.goal)),
+        *(("--hole", cell) for cell in each_cell(overrides.hole)),
         *(("--set", change) for change in overrides.sets),
     ]
     return [word for flag, value in given if value is not None for word in (flag, value)]

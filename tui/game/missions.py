@@ -54,7 +54,17 @@ def _bundled(path: Path, number: int) -> Mission:
 def own_mission(file: LevelFile, stage: Stage) -> Mission:
     """Its key is a whole path, which no bundled stage's is. With other rules it is another challenge."""
     key = f"file:{file.path.resolve() if file.path else file.level.name}"
-    return Mission(file, build_world(file.level), stage, key + f" {file.overrides}" * (file.overrides != Overrides()))
+    if file.overrides != Overrides():
+        key += f" {_stored_form(file.overrides)}"
+    return Mission(file, build_world(file.level), stage, key)
+
+
+def _stored_form(overrides: Overrides) -> str:
+    """Players' stars are kept under this text, so a newer option appears in it only when it is used."""
+    names = ["sets", "format", "tiles", "start", "goal"]
+    if overrides.hole is not None:
+        names.append("hole")
+    return f"Overrides({', '.join(f'{name}={getattr(overrides, name)!r}' for name in names)})"
 
 
 def stars_earned(progress: Progress) -> list[int]:

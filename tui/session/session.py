@@ -24,7 +24,8 @@ class Session(Playback):
         super().__init__(self._first_lanes(opening), not opening.paused, clock)
         self.keeps_table, self.save_to = opening.keep_table, opening.save_to
         self.file_problem: str | None = None  # stands until a good save
-        self.about = Notice(self.world.level.about, until=self.now + ABOUT_SECONDS)
+        about = f"{self.world.level.about} {self.file.assumption if self.file else ''}".strip()
+        self.about = Notice(about, until=self.now + ABOUT_SECONDS)
         self._undo: list[list[tuple[Run, Options]]] = []
 
     def _first_lanes(self, opening: Opening) -> list[Lane]:

@@ -97,11 +97,11 @@ def test_adjusting_a_tile_does_not_change_the_format():
         ("SFFZ\nFFFG", {}, "line 1, column 4: unknown symbol Z in a frozenlake grid"),
         ("S _ _\n_ 1x _", {}, "line 2, column 3: unknown symbol 1x in a cs188 grid"),
         ("S _ 1e99", {}, "unknown symbol 1e99"),
-        ("2.0 0.0\n0.0 3.0", {}, "unknown symbol . in a digits grid"),
+        ("2.0 0.0\n7.0 3.0", {}, "unknown symbol 7.0 in a digits grid"),
         ("010\n003", {}, "no start; add a 2"),
         ("%P. .%", {}, "line 1, column 5: a pacman grid needs exactly one ."),
         ("3,2\n2,0\n0,0\n0,3", {}, "could be the size or the first row"),
-        ("S.G", {"format": "digits"}, "unknown symbol S in a digits grid"),
+        ("S.G", {"format": "digits"}, "unknown symbols S, . and G in a digits grid"),
         ("S.G", {"format": "packman"}, "did you mean pacman?"),
         (MAP, {}, "use --start R,C and --goal R,C"),
         (MAP, {"start": "0,0"}, "use --goal"),
@@ -129,9 +129,3 @@ def test_a_data_frames_header_is_not_taken_for_a_row(text):
 
 def test_a_row_that_counts_is_read_when_the_format_is_named():
     assert read_level("0,1,2\n3,0,0", Overrides(format="digits")).level.grid == (".#S", "G..")
-
-
-@pytest.mark.parametrize("text", ['["SFF", "FHG"]', "[\n  [2, 0],\n  [1, 3],\n]"])
-def test_a_list_pasted_from_code_is_named_as_the_cause(text):
-    with pytest.raises(InputError, match="without brackets"):
-        read_level(text)
