@@ -14,6 +14,7 @@ Definitions = Mapping[str, Mapping[str, Any]]  # symbol → the fields that were
 BUILT_IN = {tile.kind: symbol for symbol, tile in NATIVE_TILES.items()}
 SEPARATORS = ",;\t"
 QUOTE = '"'
+FIELD = re.compile(r'[^\s,;"]+')  # the text between separators
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from itertools import islice
 
 from engine.errors import InputError
 from engine.level import MAX_SIDE
+from engine.reading.detection import is_row
 from engine.reading.formats import NUMBER
 from engine.reading.legend import Definitions
 from engine.reading.lines import TOO_MANY_CELLS, Excerpt, Line, shown
@@ -36,6 +37,7 @@ _TOKEN = re.compile(
 _CELL = r"""b?'([^'\n]*+)'|b?"([^"\n]*+)"|([^\s,]++)"""
 _CELL_OR_COMMENT = re.compile(rf"{_COMMENT}|{_CELL}")
 _CELL_ONLY = re.compile(_CELL)
+_HASH_LINE = re.compile(r"^[^\S\n]*+#.{0,4096}", re.MULTILINE)
 _CUT = "NumPy left cells out here; save the whole array with np.savetxt, or print its tolist()"
 _UNCLOSED = "this bracket is never closed; close it after the last row"
 
@@ -48,7 +50,7 @@ def list_rows(body: Excerpt, defined: Definitions, format_is_named: bool) -> lis
     if not before or before["mark"] in defined:
         return None
     if before["mark"] in "'\"":
-        return _quoted_rows(body, before)
+        return _quoted_rows(body, before, defined)
     tokens = _rows(body, before.end())
     rows = [_cells(body, token) for token in tokens]
     strings = [cell for row in rows for cell in row] if 1 in (len(rows), max(map(len, rows))) else []
@@ -130,7 +132,7 @@ def _cells(body: Excerpt, token: re.Match[str]) -> Cells:
     return cells
 
 
-def _quoted_rows(body: Excerpt, before: re.Match[str]) -> list[Line] | None:
+def _quoted_rows(body: Excerpt, before: re.Match[str], defined: Definitions) -> list[Line] | None:
     """Strings with no brackets round them. Those of a CSV file are left to the reader of separated cells."""
     strings: Cells = []
     position = before.end()
@@ -139,14 +141,12 @@ def _quoted_rows(body: Excerpt, before: re.Match[str]) -> list[Line] | None:
         position = token.end()
     if not strings or _end_of(_AFTER, body, position) < len(body.text):
         return None
+    if any(is_row(line[0], defined) for line in islice(_HASH_LINE.finditer(body.text), MAX_SIDE)):
+        return None  # these are rows that start with a wall, not comments
     one_a_line = len(strings) <= body.text.count("\n", before.end(), position) + 1
-    is_csv = before["mark"] == '"' and not body.text[: before.end()].strip()
-    if is_csv and one_a_line and not re.search(r'",?[ \t]+(#|//)[^"\n]*$', body.text, re.MULTILINE):
-        return None
-    if _are_rows(strings):
-        return _string_lines(body, strings)
-    # Each string is a cell, and only the quotes are in the way.
-    return None if is_csv else body._replace(text=body.text.replace("'", " ")).lines()
+    has_comments = re.search(r'",?[ \t]++(#|//)[^"\n]*+$', body.text, re.MULTILINE)
+    is_csv = before["mark"] == '"' and not before["name"] and one_a_line and not has_comments
+    return _string_lines(body, strings) if _are_rows(strings) and not is_csv else None
 
 
 def _text(cell: re.Match[str]) -> str:

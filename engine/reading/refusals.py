@@ -8,7 +8,7 @@ from engine.errors import InputError
 from engine.level import Kind
 from engine.reading.detection import is_row
 from engine.reading.formats import DIGITS, NATIVE, NUMBER, REWARDS
-from engine.reading.legend import Definitions, Legend
+from engine.reading.legend import FIELD, Definitions, Legend
 from engine.reading.lines import FENCE, Line, shown
 from engine.reading.rules import RULES, is_drawable
 from engine.reading.sheet import Sheet
@@ -24,7 +24,6 @@ _DATA_LINES = (
     (re.compile(r"^[\s{]*+\d++\s*+:\s*+[\[{]"), "a table of transitions"),
 )
 _HEADINGS = {"state", "action", "next_state", "reward", "from", "to", "cell", "row", "col", "column", "x", "y"}
-_FIELD = re.compile(r'[^\s,;"]+')
 _WORD = re.compile(r"(?<![^\s,;\"'(])[^\W\d_]{2,}+(?![^\s,;:\"')])")
 
 
@@ -169,8 +168,8 @@ def _word_in_cell(line: Line, column: int) -> str | None:
     """The word at this column, on a line of separated cells. Its letters were never meant as tiles."""
     if not re.search(r"[,;\t]", line.text.strip(",;\t ")):
         return None
-    field = next((match[0] for match in _FIELD.finditer(line.text) if match.end() >= column), "")
-    return field if len(field) > 1 and field.isalpha() else None
+    field = next((match[0] for match in FIELD.finditer(line.text) if match.end() >= column), "")
+    return field if len(field) > 1 and any(map(str.isalpha, field)) else None
 
 
 def _remedy(symbols: Sequence[str], legend: Legend) -> str:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from engine.reading.detection import is_row
+from engine.reading.formats import NUMBER
 from engine.reading.heading import split_title
-from engine.reading.legend import SEPARATORS, Definitions
+from engine.reading.legend import FIELD, SEPARATORS, Definitions
 from engine.reading.lines import Excerpt, Line
 from engine.reading.lists import list_rows
 from engine.reading.markdown import inside_fence, table_rows
@@ -13,6 +14,10 @@ from engine.reading.markdown import inside_fence, table_rows
 _SEP_LINE = re.compile(r'\s*+"?sep=(.)"?[,;\t ]*+\n', re.IGNORECASE)
 _COMMENT = re.compile(r'\s*+"?(#++|%++|//)(.{0,500})')
 _DECIMAL_COMMA = re.compile(r"(?<![^\s;\"])[-+]?[0-9]++,[0-9]++(?![^\s;\"])")
+# Among rows of nothing but numbers, even "# x y z" is a comment: np.savetxt writes its header so.
+_NUMPY_HEADER = re.compile(r"# (?!S\b)[^\W\d]")
+_NUMERIC = set("0123456789.e+- ,;\t")
+_SINGLE_QUOTED = re.compile(r"\s*+(?:'[^']*+'[\s,;]*+)*+")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 
 
@@ -25,8 +30,10 @@ def unwrap(body: Excerpt, defined: Definitions, format_is_named: bool) -> tuple[
         title, inside = split_title(inside, defined)
     if rows := list_rows(inside, defined, format_is_named):
         return title, rows
-    lines = _with_decimal_points(_without_comments(inside.lines(), defined), defined)
-    return title, table_rows(lines, defined)
+    lines: Sequence[Line] = inside.lines()
+    for step in (_without_comments, _with_double_quotes, _with_decimal_points, table_rows):
+        lines = step(lines, defined)
+    return title, lines
 
 
 def _with_plain_characters(body: Excerpt, defined: Definitions) -> Excerpt:
@@ -52,25 +59,46 @@ def _without_comments(lines: Sequence[Line], defined: Definitions) -> Sequence[L
         for index, line in enumerate(lines)
         if (match := _COMMENT.fullmatch(line.text)) and not is_row(line.text, defined)
     }
-    rows = [line.text for index, line in enumerate(lines) if index not in suspects and not line.is_blank]
+    others = (line.text.strip() for index, line in enumerate(lines) if index not in suspects)
+    rows = [text for text in others if text not in ("", "#")]
     if not suspects or not rows:
         return lines
-    alphabet, widths = set().union(*rows), {len(row.strip()) for row in rows}
-    comments = {index for index, match in suspects.items() if _is_comment(match, alphabet, widths)}
+    alphabet, widths, columns = set().union(*rows), set(map(len, rows)), len(FIELD.findall(rows[-1]))
+    comments = {
+        index
+        for index, match in suspects.items()
+        if _has_words(match, alphabet) and not _fits_grid(match, alphabet, widths, columns)
+    }
+    if alphabet <= _NUMERIC:
+        comments |= {index for index in suspects if _NUMPY_HEADER.match(lines[index].text)}
     # A lone # is a blank line within a comment.
     comments |= {index + 1 for index in comments if index + 1 < len(lines) and lines[index + 1].text.strip() == "#"}
     return [line for index, line in enumerate(lines) if index not in comments]
 
 
-def _is_comment(match: re.Match[str], alphabet: set[str], widths: set[int]) -> bool:
-    """A row that starts with a wall and has a mistake in it must be refused, not skipped. So a comment needs words."""
-    marker, line, words = match[1], match[0].strip(), match[2].strip("#%/ ")
-    if len(line) in widths and (" " not in line or line.endswith(marker[0])):
-        return False
-    characters = words.replace(" ", "")
+def _has_words(comment: re.Match[str], alphabet: set[str]) -> bool:
+    text = comment[2].strip("#%/ ")
+    characters = text.replace(" ", "")
     foreign = [character for character in characters if character not in alphabet]
-    has_word = any(len(set(word)) > 1 and not alphabet.issuperset(word) for word in re.findall(r"\w+", words))
-    return marker == "//" or (has_word and len(foreign) >= len(characters) / 3)
+    has_word = any(len(set(word)) > 1 and not alphabet.issuperset(word) for word in re.findall(r"\w+", text))
+    return comment[1] == "//" or (has_word and len(foreign) >= len(characters) / 3)
+
+
+def _fits_grid(comment: re.Match[str], alphabet: set[str], widths: set[int], columns: int) -> bool:
+    """A row that starts with a wall and has a mistake in it must be refused, not skipped."""
+    line = comment[0].strip()
+    if len(line) in widths and (" " not in line or line.endswith(comment[1][0])):
+        return True
+    cells = FIELD.findall(line)
+    known = [cell for cell in cells if alphabet.issuperset(cell) or NUMBER.fullmatch(cell) or cell == "#"]
+    return len(cells) == columns > 1 and len(known) == columns - 1 and known != ["#"]
+
+
+def _with_double_quotes(lines: Sequence[Line], defined: Definitions) -> Sequence[Line]:
+    """Cells in single quotes are read like a spreadsheet's, in double ones."""
+    if "'" in defined or not all(_SINGLE_QUOTED.fullmatch(line.text) for line in lines):
+        return lines
+    return [line._replace(text=line.text.replace("'", '"')) for line in lines]
 
 
 def _with_decimal_points(lines: Sequence[Line], defined: Definitions) -> Sequence[Line]:

@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -49,16 +51,20 @@ toml_lines = st.one_of(
     st.text(max_size=8),
 )
 front_matter = st.lists(toml_lines, max_size=3).map(lambda lines: "\n".join(["+++", *lines, "+++", ""]))
-texts = st.one_of(st.text(), grids(), st.builds("{}{}".format, front_matter, grids() | st.just("S.\n.G")))
+PIECES = [*"[](){}'\"|,;#SG.023- \n\n\t", "```\n", "|-|-|\n", "a = ", "sep=;\n", "# note\n", "2.0", "None", "..."]
+scraps = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+wrapped = st.builds(str.format, st.sampled_from(["{}", "[[{}]]", "['{}']", "|S|{}\n|-|\n|G|", "```\n{}\n```"]), scraps)
+texts = st.one_of(st.text(), grids(), wrapped, st.builds("{}{}".format, front_matter, grids() | st.just("S.\n.G")))
 
 
-@settings(derandomize=True, max_examples=600, deadline=None)
+@settings(derandomize=True, max_examples=800, deadline=None)
 @given(texts)
 def test_any_text_gives_a_whole_level_or_a_located_error(text):
     try:
         level = read_level(text).level
     except InputError as error:
-        assert error.line >= 1 and error.column >= 1
+        lines = re.split(r"\r{0,2}\n|\r", text)
+        assert 1 <= error.line <= len(lines) and 1 <= error.column <= len(lines[error.line - 1]) + 1
         assert all(line.isprintable() for line in str(error).split("\n"))
     else:
         assert {len(row) for row in level.grid} == {level.columns}

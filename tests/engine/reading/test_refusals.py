@@ -75,6 +75,8 @@ def test_other_data_is_not_a_drawn_grid(text):
         ("left,middle,right\nS,.,.\n.,.,G", 1, 1, "these words are not a row"),
         ('name = "Mine"\nS.G', 1, 1, "between two lines of +++"),
         ("wind = [0, 1, 0]\nS.G", 1, 1, "between two lines of +++"),
+        ("#DIV/0!,0,1\n2,0,3", 1, 1, "unknown symbol #DIV/0!"),
+        ("S _ 1\n# lava _", 2, 3, "unknown symbol lava"),
         ("S,_,ten\n_,_,_", 1, 5, "unknown symbol ten"),
         ("S,.,wall\n.,.,G", 1, 5, "wall is not one cell"),
     ],

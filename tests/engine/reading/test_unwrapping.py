@@ -15,7 +15,7 @@ CLEAN = ("S.#.", "..H.", ".#.G")
 
 NATIVE = {
     "list of strings": '["S.#.", "..H.", ".#.G"]',
-    "assigned, with comments": "# week 3\nMAP = [  # top [first]\n  'S.#.',  # it's (0)\n  '..H.',\n  '.#.G',\n]  # end",
+    "assigned, with comments": "# mine\nMAP = [  # top [first]\n  'S.#.',  # it's (0)\n  '..H.',\n  '.#.G',\n]  # end",
     "annotated": 'maze: list[str] = ["S.#.", "..H.", ".#.G"]',
     "keyword argument": 'desc=["S.#.", "..H.", ".#.G"],',
     "tuple of strings": '(\n    "S.#.",\n    "..H.",\n    ".#.G",\n)',
@@ -93,6 +93,7 @@ WRITERS = {
     "repr with dtype": lambda rows: repr(np.array(rows, dtype=np.float32)),
     "script": lambda rows: f"import numpy as np\n\nmaze = np.array({rows}, dtype=np.int8)\n",
     "savetxt": lambda rows: saved(rows, header="my maze\nsaved today"),
+    "savetxt with names": lambda rows: saved(rows, fmt="%d", delimiter=",", header="x,y,z"),
     "savetxt with commas": lambda rows: saved(rows, fmt="%.1f", delimiter=",", footer="the end"),
     "decimal commas": lambda rows: saved(rows, fmt="%.1f", delimiter=";").replace(".", ","),
     "double-spaced floats": lambda rows: saved(rows, fmt="%.1f", newline="\n\n"),
@@ -139,6 +140,8 @@ def test_an_error_points_at_the_cell_in_the_file(write, rows, data):
         ("[[' ', ' ', +1],\n [' ', '#', -1],\n ['S', ' ', ' ']]", "cs188", ("..G", ".#H", "S..")),
         ("| a | w |\n| - | - |\n| - | g |", "simple-rl", ("S#", "..", ".G")),
         ("wwwww\nwa gw\nwwwww", "simple-rl", ("#####", "#S.G#", "#####")),
+        ('###\n"S.G"\n###', "native", ("###", "S.G", "###")),
+        ('# my maze\n"S","."\n"#","G"', "native", ("S.", "#G")),
         ("a w g", "simple-rl", ("S#G",)),
         ("3\n201\n000\n103", "digits", ("S.#", "...", "#.G")),
         ("2\n0\n3", "digits", ("S", ".", "G")),
