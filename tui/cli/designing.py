@@ -83,7 +83,7 @@ def _description(world: World, best: solver.Solution) -> Iterator[str]:
     wind = {"wind": ",".join(map(str, level.wind)), "gusts": str(level.gusts).lower()} if any(level.wind) else {}
     rules = {"gamma": world.gamma, "step": level.step, "slip": level.slip, "moves": level.moves, "pay": level.pay}
     yield wrapped(pairs({**rules, **wind, **({} if level.wall_moves else {"wall_moves": "false"})}), "Rules:    ")
-    tiles = list(_tiles(level))
+    tiles = list(_tiles(world))
     if len(tiles) > MOST_TILES_LISTED:
         tiles[MOST_TILES_LISTED:] = [f"and {len(tiles) - MOST_TILES_LISTED} more"]
     yield wrapped(", ".join(tiles), "Tiles:    ")
@@ -94,11 +94,12 @@ def _description(world: World, best: solver.Solution) -> Iterator[str]:
     yield f"Best:     worth {plain(best.start_value, 5)} at the start, with {percent(best.success)} success"
 
 
-def _tiles(level: Level) -> Iterator[str]:
+def _tiles(world: World) -> Iterator[str]:
+    level = world.level
     used = set().union(*level.grid)
     for symbol, tile in level.tiles.items():
         if symbol in used:
-            reward = "" if tile.kind is Kind.WALL else f" {spelt(level.reward_of(tile))}"
+            reward = "" if tile.kind is Kind.WALL else f" {spelt(world.reward_of(tile))}"
             slip = "" if tile.slip is None else f" slip {plain(tile.slip)}"
             noise = f" ± {plain(tile.reward_sd)}" if tile.reward_sd else ""
             yield f"{symbol} {tile.kind}{reward}{noise}{slip}"
