@@ -7,9 +7,10 @@ from engine.dynamics import build_world
 from engine.options import Value
 from engine.reading import LevelFile
 from engine.run import Run
-from engine.settings import Options, fit, settle_all
+from engine.settings import Options, Settings, fit, settle_all
 from engine.world import World
 from tui.opening import Opening
+from tui.session.choices import chosen_options, overruled
 from tui.session.jobs import ToEpisode
 from tui.session.lane import Lane
 from tui.session.playback import Notice, Playback
@@ -30,7 +31,8 @@ class Session(Playback):
 
     def _first_lanes(self, opening: Opening) -> list[Lane]:
         if opening.run is not None:
-            return [Lane(opening.run, opening.run.state.settings.in_force(), self.student)]
+            state = opening.run.state
+            return [Lane(opening.run, chosen_options(state.world, state.settings), self.student)]
         assert opening.file is not None
         world = opening.world or build_world(opening.file.level)
         settled = zip(settle_all(world, opening.options, opening.agents), opening.agents, strict=True)
@@ -109,18 +111,27 @@ class Session(Playback):
     def reload(self, file: LevelFile, world: World) -> None:
         """Take a new version of the level: keep the Q-table and adapt, or retrain to the same episode."""
         settled = [fit(world, lane.typed) for lane in self.lanes]
+        unchanged = {name for lane in self.lanes for name in overruled(lane.typed, self.world.level, world.level)}
         self.file = file
         self._keep_for_undo()
         if self.keeps_table and all(
             new.plans == lane.state.settings.plans for new, lane in zip(settled, self.lanes, strict=True)
         ):
-            for lane, settings in zip(self.lanes, settled, strict=True):
-                lane.job = None
-                lane.run.change(world=world, settings=settings)
-                lane.effects.clear()
-                lane.changed()
-            self.say("Level changed. The Q-table is kept: watch it adapt.", "good")
-            return
+            self._adapt(world, settled)
+        else:
+            self._retrain(world)
+        if unchanged:
+            self.say(f"Level changed, but this run keeps its own {', '.join(sorted(unchanged))}. s changes that.")
+
+    def _adapt(self, world: World, settled: list[Settings]) -> None:
+        for lane, settings in zip(self.lanes, settled, strict=True):
+            lane.job = None
+            lane.run.change(world=world, settings=settings)
+            lane.effects.clear()
+            lane.changed()
+        self.say("Level changed. The Q-table is kept: watch it adapt.", "good")
+
+    def _retrain(self, world: World) -> None:
         for lane in self.lanes:
             done = lane.job.episode if isinstance(lane.job, ToEpisode) else lane.state.now.episode
             settled_before, budget = lane.state.has_settled, lane.run.budget
