@@ -1,5 +1,6 @@
 """What the benchmarks share."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,7 @@ began = time.perf_counter(); status = subprocess.call(sys.argv[1:])
 print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, status)
 """
 _FOLDER = tempfile.TemporaryDirectory()
+os.environ["XDG_DATA_HOME"] = _FOLDER.name  # or these runs would push out the user's recovery copies
 
 
 @cache

@@ -9,8 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual import events
 from textual.app import App, SystemCommand
@@ -19,26 +18,31 @@ from textual.css.query import NoMatches
 from textual.filter import LineFilter, NoColor
 from textual.screen import Screen
 
-from engine.errors import InputError
+from engine.errors import InputError, printable
 from engine.progress import Progress
 from engine.reading import LevelFile
 from engine.stage import Stage
 from tui.cli import console
+from tui.editor.document import Document
 from tui.opening import Opening
 from tui.palette import BASIC, DARK, LIGHT, PALETTES
+from tui.recovery.edits import EditCopies
+from tui.recovery.ending import keep_edits, keep_runs
+from tui.recovery.runs import RunCopies
+from tui.run_dialogs import save_before_quitting, start_over_a_run
+from tui.session.run_file import RunFile
 from tui.session.session import Session
 from tui.themes import AsciiOnly, theme_of
-from tui.widgets.base import Action, GameScreen, Saver
+from tui.widgets.base import Action, GameScreen
 from tui.widgets.dialogs import Choice
 from tui.widgets.help import Help
-
-if TYPE_CHECKING:
-    from tui.editor.document import Document
 
 # A thread that is busy in Python must hand the screen the interpreter quickly, many times in each frame.
 SWITCH_SECONDS = 0.0002
 # Few enough that collecting them fits in a frame.
 YOUNG_OBJECTS = 2000
+# How soon to look again while a recovery copy is waiting to be written.
+COPY_SECONDS = 0.25
 EVERYWHERE = (
     Action("question_mark", "?", "This help", lambda app: app.show_help(), "Everywhere"),
     Action("", "ctrl+p", "Find any command", lambda app: app.action_command_palette(), "Everywhere", listed=False),
@@ -67,9 +71,12 @@ class GridApp(App[None]):
         self.progress = Progress.load()
         self.reduced_motion = opening.reduced_motion or self.progress.preference("reduced_motion", False)
         self.session: Session | None = None  # the latest, so that leaving it loses nothing
-        self.opened: Session | None = None  # the one that the command line asked for
+        self.sessions_to_save: list[Session] = []  # on quitting, each to its own file
         self.documents: set[Document] = set()  # opened in the editor, and not given up
-        self.last_words: list[str] = []  # for standard error, once the terminal has been given back
+        recovery = self.progress.path.with_name("recovery")
+        self.run_copies, self.edit_copies = RunCopies(recovery / "runs", clock), EditCopies(recovery / "edits", clock)
+        self._copy_timer: asyncio.TimerHandle | None = None
+        self._has_warned_of_copies = self._is_quitting = False
         self._plain: list[LineFilter] = [NoColor()] * self.no_color + [AsciiOnly()] * opening.ascii
         self.set_class(opening.ascii, "ascii", update=False)
         for palette in PALETTES.values():
@@ -88,13 +95,21 @@ class GridApp(App[None]):
         elif opening.stage and opening.file:
             await self.play_stage(opening.file, opening.stage)
         elif opening.file or opening.run:
-            self.opened = Session(opening, self.clock)
-            await self.open(self.opened)
+            await self._open_first(opening)
         else:
             await self.show_menu()
         self.call_after_refresh(self._collect_only_what_is_new)
         if self.progress.notice:
             self.notify(self.progress.notice, severity="warning", markup=False)
+
+    async def _open_first(self, opening: Opening) -> None:
+        async def ask_and_open(file: RunFile) -> None:
+            await self.open(Session(await start_over_a_run(self, opening, file), self.clock))
+
+        if opening.run is None and (file := opening.run_file) and file.has_progress():
+            self.run_worker(ask_and_open(file))
+        else:
+            await self.open(Session(opening, self.clock))
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and self.screen_stack and isinstance(self.screen, GameScreen):
@@ -124,6 +139,8 @@ class GridApp(App[None]):
         from tui.play.screen import PlayScreen
 
         self.session = session
+        if session.run_file and session not in self.sessions_to_save:
+            self.sessions_to_save.append(session)
         await self.push_screen(PlayScreen(session))
 
     async def play_stage(self, file: LevelFile, stage: Stage) -> None:
@@ -133,9 +150,13 @@ class GridApp(App[None]):
         await self.push_screen(StageScreen(own_mission(file, stage)))
 
     async def edit(self, file: LevelFile) -> None:
+        await self.edit_document(Document(file))
+
+    async def edit_document(self, document: Document) -> None:
         from tui.editor.screen import EditorScreen
 
-        await self.push_screen(EditorScreen(file))
+        self.documents.add(document)
+        await self.push_screen(EditorScreen(document))
 
     async def go_back(self, screen: GameScreen) -> None:
         """To the screen below, which is the menu if there is none."""
@@ -185,37 +206,54 @@ class GridApp(App[None]):
         self.ask_to_quit()
 
     def ask_to_quit(self) -> None:
-        losing = [screen for screen in self.screen_stack if isinstance(screen, GameScreen) and screen.unsaved_work()]
-        if not losing:
-            self.exit()
-        elif not self.screen.has_class("quitting"):
+        async def quit_if_agreed() -> None:
+            if await self._may_lose_edits() and await self._save_runs():
+                self.documents.clear()
+                self.exit()
+            self._is_quitting = False
+
+        if not self._is_quitting:
+            self._is_quitting = True
+            self.run_worker(quit_if_agreed())
+
+    async def _may_lose_edits(self) -> bool:
+        """True once no unsaved edits are left, or the user has given them up."""
+        while losing := [one for one in self.screen_stack if isinstance(one, GameScreen) and one.unsaved_work()]:
             options = {"stay": "Go back", "quit": "Quit and lose it"}
             options |= {"save": "Save and quit"} if (save := losing[-1].saver()) else {}
-            question = Choice("Quit?", options, losing[-1].unsaved_work() or "")
-            self.push_screen(question.add_class("quitting"), partial(self._quit_as_told, save))
+            answer = await self.push_screen_wait(Choice("Quit?", options, losing[-1].unsaved_work() or ""))
+            if not (answer == "save" and save and await save()):
+                return answer == "quit"
+        return True
 
-    def _quit_as_told(self, save: Saver | None, answer: str | None) -> None:
-        async def save_and_quit(save: Saver) -> None:
-            if await save():
-                self.ask_to_quit()
+    async def _save_runs(self) -> bool:
+        for session in self.sessions_to_save:
+            if not await save_before_quitting(self, session, can_recover=self.run_copies.writer.problem is None):
+                return False
+        return True
 
-        if answer == "quit":
-            self.documents.clear()
-            self.exit()
-        elif answer == "save" and save:
-            self.run_worker(save_and_quit(save))
+    # Recovery copies
 
-    def rescue_edits(self) -> None:
-        """For an ending that leaves no chance to ask."""
-        while self.documents:
-            if (document := self.documents.pop()).is_changed:
-                from tui.editor.rescue import rescue
+    def update_copies(self) -> None:
+        """Called after each frame, and by a timer only while a change is waiting, so a screen at rest stays so."""
+        is_waiting = self.run_copies.update(self.session) | self.edit_copies.update(self.documents)
+        if is_waiting and self._copy_timer is None:
+            self._copy_timer = asyncio.get_running_loop().call_later(COPY_SECONDS, self._update_copies_again)
+        problem = self.run_copies.writer.problem or self.edit_copies.writer.problem
+        if problem and not self._has_warned_of_copies:
+            self._has_warned_of_copies = True
+            warning = f"No recovery copy can be kept in {self.run_copies.folder.parent}: {problem}. S still saves."
+            self.notify(printable(warning), severity="warning", markup=False)
 
-                self.last_words.append(rescue(document, self.rescue_folder))
+    def _update_copies_again(self) -> None:
+        self._copy_timer = None
+        if self.is_running:
+            self.update_copies()
 
-    @property
-    def rescue_folder(self) -> Path:
-        return self.progress.path.with_name("unsaved")
+    def keep_unsaved_work(self) -> list[str]:
+        """Once the app has ended, in whatever way. Returns what to tell the user."""
+        told = [*keep_edits(self.documents, self.edit_copies), *keep_runs(self.sessions_to_save, self.run_copies)]
+        return [printable(message) for message in told]
 
 
 class _Outliving(io.FileIO):
@@ -235,30 +273,19 @@ def launch(opening: Opening) -> int:
         output = io.BufferedWriter(_Outliving(drawn_on.fileno(), "w", closefd=False))
         sys.__stderr__ = io.TextIOWrapper(output, drawn_on.encoding, drawn_on.errors)  # type: ignore[misc]
     app = GridApp(opening)
-    try:
-        asyncio.run(_run_until_told(app))
-    finally:
-        for message in app.last_words:
-            console.complain(message)
-    if opening.save_on_quit and opening.save_to and app.opened:
-        from engine.saved import save_run
-
-        save_run(app.opened.lane.run, opening.save_to)
+    asyncio.run(_run_until_told(app))
     return app.return_code or 0
 
 
 async def _run_until_told(app: GridApp) -> None:
     """A signal ends the app in the ordinary way, which gives the terminal back."""
-
-    def stop(number: int) -> None:
-        app.rescue_edits()  # first, since a kill may follow
-        app.exit(return_code=128 + number)
-
     for name in ("SIGTERM", "SIGINT", "SIGHUP"):
         if number := getattr(signal, name, None):
             with suppress(NotImplementedError):  # Windows
-                asyncio.get_running_loop().add_signal_handler(number, stop, number)
+                asyncio.get_running_loop().add_signal_handler(number, partial(app.exit, return_code=128 + number))
     try:
         await app.run_async()
     finally:
-        app.rescue_edits()
+        # Here, where the handlers still stand: a closing terminal may send its signal twice.
+        for message in app.keep_unsaved_work():
+            console.complain(message)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from engine.reading import LevelFile
 from engine.run import Run
@@ -10,6 +9,7 @@ from engine.settings import Options
 from engine.stage import Stage
 from engine.student import StudentRule
 from engine.world import World
+from tui.session.run_file import RunFile
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,9 @@ class Opening:
     agents: Sequence[Options] = ({},)  # each learner's own
     student: StudentRule | None = None
     run: Run | None = None  # to resume
+    rival: Run | None = None  # to resume beside it
     stage: Stage | None = None  # the file's, if it is to be played as one
-    save_to: Path | None = None  # where the save key writes
-    save_on_quit: bool = False
+    run_file: RunFile | None = None  # where quitting saves the run
     paused: bool = False
     edit: bool = False
     keep_table: bool = False  # on a reload, adapt instead of retraining

@@ -125,3 +125,4 @@ async def playing(level=None, size=(80, 24), colours="truecolor", **opening):
             game = Game(app, pilot, clock)
             await game.frame()
             yield game
+        game.last_words = app.keep_unsaved_work()

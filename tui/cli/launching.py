@@ -18,6 +18,7 @@ from tui.cli.flags import LEARNER, RULES, Typed, learner_options
 from tui.cli.inputs import named_level, overrides_of
 from tui.cli.outputs import SAVED_RUN, check_outputs
 from tui.opening import Opening
+from tui.session.run_file import RunFile
 
 NEED_A_LEVEL = ("vs", "against", "save", *(str(flag.name) for flag in (*LEARNER, *RULES)))
 # With any of these, a level that has a stage opens as a plain board.
@@ -34,15 +35,13 @@ def edit(typed: Typed) -> int:
 
 
 def resume(typed: Typed) -> int:
-    from engine.saved import load_run
-
-    path = Path(typed["file"])
     _, student = api.choose_agent(typed["agent"], typed["against"])
-    run = load_run(path, student=student, waits=False)
+    file = RunFile(Path(typed["file"]), student)
+    run = file.read()
     used = {point.state.settings.agent for point in run.checkpoints} | {one.settings.agent for one in run.changes}
     if typed["agent"] and not (student and STUDENT in used):
         raise InputError("--agent is for the Python file of a run that used one; this run keeps its own agent")
-    return _launch(Opening(run=run, student=student, save_to=path, paused=True), typed)
+    return _launch(Opening(run=run, student=student, run_file=file, paused=True), typed)
 
 
 def _menu(typed: Typed) -> Opening:
@@ -69,7 +68,8 @@ def _board(typed: Typed) -> Opening:
     check_outputs(typed, {"save": SAVED_RUN})
     if not any(typed[name] for name in FOR_THE_BOARD) and (stage := read_stage(file)):
         return Opening(file, world, stage=stage)
-    return Opening(file, world, options, agents, student, save_to=typed["save"], save_on_quit=bool(typed["save"]))
+    run_file = RunFile(typed["save"], student) if typed["save"] else None
+    return Opening(file, world, options, agents, student, run_file=run_file)
 
 
 def _to_edit(typed: Typed) -> LevelFile:

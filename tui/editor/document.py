@@ -13,7 +13,6 @@ from engine.files import write_atomically
 from engine.level import Level
 from engine.reading import LevelFile, Overrides, read_level
 from engine.reading.formats import NATIVE
-from engine.writing import write_level
 from tui.editor.overridden import standing, without
 
 SUFFIX = ".txt"
@@ -85,6 +84,8 @@ class Document:
 
     def copy_for(self, path: Path, level: Level, kept_out: tuple[str, ...]) -> Copy:
         """Slow on a large level, since the text is read back. `kept_out` are the `--set`s to leave out of it."""
+        from engine.writing import write_level  # here, since every launch imports this module
+
         written = without(self.file, level, kept_out)
         text = write_level(written, self.file.text, path.stem)
         file = LevelFile(level, (), text, path, Overrides(sets=kept_out))

@@ -24,7 +24,8 @@ async def edit_played_level(played: "PlayScreen") -> None:
         # The file may have been saved elsewhere since, or the run taken back to an earlier level.
         kept = played.edits = kept if kept and kept.file.text == file.text else Document(file)
         kept.draft.change(as_native(session.world.level))
-    await app.push_screen(EditorScreen(file, played))
+    app.documents.add(kept)
+    await app.push_screen(EditorScreen(kept, played))
 
 
 async def save_edits(played: "PlayScreen") -> bool:

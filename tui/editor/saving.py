@@ -12,7 +12,7 @@ from engine.reading import LevelFile
 from engine.reading.whole import missing
 from tui.editor.document import SUFFIX, Document
 from tui.editor.overridden import as_typed
-from tui.play.storing import stem_of, unused_stem, usable_path
+from tui.file_names import stem_of, unused_stem, usable_path
 from tui.widgets.dialogs import Choice, Prompt
 
 if TYPE_CHECKING:

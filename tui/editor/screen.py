@@ -11,7 +11,6 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
 from engine.errors import InputError
-from engine.reading import LevelFile
 from tui.board.scene import Scene
 from tui.draw.lines import Line
 from tui.editor import leaving, panels, picture
@@ -21,7 +20,6 @@ from tui.editor.canvas import Canvas
 from tui.editor.document import Document
 from tui.editor.easel import Easel
 from tui.editor.preview import Preview, Solved
-from tui.editor.rescue import reminder
 from tui.palette import Palette
 from tui.play.arrangement import FRAMED_FROM
 from tui.session.later import in_background
@@ -39,15 +37,15 @@ class EditorScreen(GameScreen):
     ACTIONS = ACTIONS
     HELP = HELP
 
-    def __init__(self, file: LevelFile, played: "PlayScreen | None" = None) -> None:
+    def __init__(self, document: Document, played: "PlayScreen | None" = None) -> None:
         """`played` is the board below, which keeps the document from one visit to the next."""
         super().__init__()
         self.played, self.session = played, played.session if played else None
-        self.document = (played and played.edits) or Document(file)
+        self.document = document
         self.easel, self.first_level = Easel(self.document.draft), self.document.draft.level
         self.preview = Preview(lambda: self.call_later(self.frame))
         self.canvas = Canvas(self._scene, id="canvas")
-        self.overlay, self.notice = picture.OVERLAYS[0], reminder(file.path)
+        self.overlay, self.notice = picture.OVERLAYS[0], ""
         self._picture = picture.scene_of(self.easel.level, None, self.overlay)
         self._pictured: tuple[Solved | None, str] = None, self.overlay
         self._is_busy = False
@@ -70,7 +68,8 @@ class EditorScreen(GameScreen):
         yield Sheet(lambda palette, width, _: [panels.hints(easel, palette, width)], classes="bar")
 
     def on_mount(self) -> None:
-        self.app.documents.add(self.document)
+        if self.app.edit_copies.has_edits_to(self.document.file.path):
+            self.notice = "Earlier edits to this file were never saved. The menu lists them under Unsaved work."
         for name, (title, keys) in TITLES.items():
             panel = self.query_one(name)
             panel.border_title, panel.border_subtitle = Content(title), Content(keys)

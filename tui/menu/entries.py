@@ -10,13 +10,15 @@ from rich.cells import cell_len, chop_cells
 import levels
 from engine.errors import printable
 from engine.reading import levels_in
+from tui.recovery.store import RecoveryCopy, newest_first
 
 
 @dataclass(frozen=True)
 class Entry:
     label: str
-    kind: Literal["heading", "campaign", "continue", "level", "saved", "new"]
+    kind: Literal["heading", "campaign", "continue", "level", "saved", "new", "recovery"]
     source: str | Path | None = None  # a bundled level's name or a file
+    copy: RecoveryCopy | None = None
 
     def row(self, width: int) -> str:
         """A long label loses its middle, since files that are named alike mostly differ at the end."""
@@ -29,13 +31,20 @@ class Entry:
 
 
 def bundled_entries() -> list[Entry]:
-    return [Entry("Free play", "heading"), *(Entry(name, "level", name) for name in levels.names())]
+    return headed("Free play", [Entry(name, "level", name) for name in levels.names()])
 
 
-def folder_entries(heading: str, folder: Path) -> list[Entry]:
+def headed(heading: str, entries: list[Entry]) -> list[Entry]:
+    return [Entry(heading, "heading"), *entries] if entries else []
+
+
+def recovery_entries(copies: list[RecoveryCopy]) -> list[Entry]:
+    return [Entry(printable(copy.about.label), "recovery", copy.folder, copy) for copy in newest_first(copies)]
+
+
+def folder_entries(folder: Path) -> list[Entry]:
     from engine.saved import SUFFIX
 
     runs = sorted(glob.glob(f"*{SUFFIX}", root_dir=folder))  # noqa: PTH207 (Path.glob raises in an unreadable folder)
     found = [Entry(printable(path.name), "level", path) for path in levels_in(folder)]
-    found += [Entry(printable(name), "saved", folder / name) for name in runs]
-    return [Entry(heading, "heading"), *found] if found else []
+    return found + [Entry(printable(name), "saved", folder / name) for name in runs]

@@ -1,10 +1,11 @@
 """The board beside the menu, where the chosen level plays by itself."""
 
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from engine.errors import InputError
+from engine.errors import InputError, printable
 from engine.reading import load_level
 from tui.board.scene import Scene
 from tui.draw.lines import BOLD, Line, Span, gap, wrapped
@@ -61,8 +62,8 @@ class Preview:
     def scene(self, palette: Palette, reduced_motion: bool) -> Scene | None:
         if not isinstance(self._shown, Session):
             return None
-        time = None if reduced_motion else self._shown.now
-        return scene_of(self._shown.lane, Overlays("values", path=False), palette, time, None, blurred=True)
+        now = None if reduced_motion else self._shown.now
+        return scene_of(self._shown.lane, Overlays("values", path=False), palette, now, None, blurred=True)
 
     def caption(self, entry: Entry, palette: Palette, width: int) -> Sequence[Line]:
         if isinstance(self._shown, InputError):
@@ -70,11 +71,18 @@ class Preview:
             lines = [line for part in parts for line in wrapped([Span(part, palette.bad)], width - 2)]
         else:
             title, facts, about = self._description(entry)
-            told = [*wrapped([Span(about, palette.muted)], width - 2), [], []][: 3 if width < 100 else 2]
+            told = wrapped([Span(about, palette.muted)], width - 2)
+            if not entry.copy:  # the same height for every level, so that the board does not jump
+                told = [*told, [], []][: 3 if width < 100 else 2]
             lines = [[Span(title, palette.text, flags=BOLD), Span(facts, palette.muted)], *told]
         return [[gap(1), *line] for line in lines]
 
     def _description(self, entry: Entry) -> tuple[str, str, str]:
+        if entry.copy:
+            kept = entry.copy.about
+            when = time.strftime("  %d %b %Y, %H:%M", time.localtime(kept.time))
+            belongs = f" For {kept.file}." if kept.file else ""
+            return "Unsaved work", when, printable(f"{kept.description}.{belongs}")
         if entry.kind in BLURBS or not isinstance(self._shown, Session):
             title, about = BLURBS.get(entry.kind, ("", ""))
             return title, "", about

@@ -1,5 +1,6 @@
 """The title screen: the campaign, the bundled levels and this folder's, with a live preview."""
 
+import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,15 +17,18 @@ from engine.reading import load_level
 from engine.stage import read_stage
 from tui.board.scene import Scene
 from tui.draw.lines import Line
-from tui.menu.entries import Entry, bundled_entries, folder_entries
+from tui.menu.entries import Entry, bundled_entries, folder_entries, headed, recovery_entries
 from tui.menu.logo import logo
 from tui.menu.preview import Preview
 from tui.opening import Opening
 from tui.palette import Palette
+from tui.recovery.store import RecoveryCopy
 from tui.session.later import off_thread
+from tui.session.run_file import RunFile
 from tui.session.session import Session
 from tui.widgets.base import Action, GameScreen, key_hints
 from tui.widgets.board import Board
+from tui.widgets.dialogs import Choice
 from tui.widgets.sheet import Sheet
 from tui.widgets.workers import start_latest
 
@@ -40,6 +44,7 @@ KEYS = (
     ("?", "help"),
     ("q", "quit"),
 )
+RECOVERY_KEYS = (("enter", "recover"), ("d", "discard"), ("↑↓", "choose"), ("?", "help"), ("q", "quit"))
 
 
 class MenuScreen(GameScreen):
@@ -48,6 +53,7 @@ class MenuScreen(GameScreen):
         Action("f", "f", "Free play", lambda screen: screen.play_freely()),
         Action("m", "m", "Edit the chosen level", lambda screen: screen.edit()),
         Action("n", "n", "New level", lambda screen: screen.open(Entry("", "new"))),
+        Action("d,delete", "d", "Discard the chosen unsaved work", lambda screen: screen.discard()),
     )
     HELP = (
         "Levels: any level file in the current folder is listed after the bundled ones. `gridtui new FILE` starts one."
@@ -65,7 +71,10 @@ class MenuScreen(GameScreen):
         with Horizontal():
             yield self._list
             yield Board(self._scene, self._caption, id="preview").add_class("panel")
-        yield Sheet(lambda palette, width, _: [key_hints(KEYS, palette, width)], classes="bar")
+        yield Sheet(lambda palette, width, _: [key_hints(self._keys(), palette, width)], classes="bar")
+
+    def _keys(self) -> Sequence[tuple[str, str]]:
+        return RECOVERY_KEYS if self.entry.copy else KEYS
 
     def on_mount(self) -> None:
         self._fill()
@@ -82,10 +91,13 @@ class MenuScreen(GameScreen):
         start_latest(self, self._look_in_folder)
 
     async def _look_in_folder(self) -> None:
-        rescued = self.app.rescue_folder
+        app = self.app
+        runs = await asyncio.wrap_future(app.run_copies.on_offer())
 
         def look() -> list[Entry]:
-            return [*folder_entries("Unsaved edits", rescued), *folder_entries("In this folder", Path())]
+            unsaved = recovery_entries([*runs, *app.edit_copies.on_offer()])
+            unsaved += folder_entries(app.progress.path.with_name("unsaved"))  # where version 0.1 left edits
+            return [*headed("Unsaved work", unsaved), *headed("In this folder", folder_entries(Path()))]
 
         self._local = await off_thread(look)
         self._fill()
@@ -140,14 +152,31 @@ class MenuScreen(GameScreen):
         elif entry.kind == "continue" and app.session:
             await app.open(app.session)
         elif entry.kind == "saved" and isinstance(entry.source, Path):
-            from engine.saved import load_run
-
-            run = load_run(entry.source, waits=False)
-            await app.open(Session(Opening(run=run, save_to=entry.source, paused=True), app.clock))
+            saved = RunFile(entry.source)
+            await app.open(Session(Opening(run=saved.read(), run_file=saved, paused=True), app.clock))
+        elif entry.copy:
+            await self._recover(entry.copy)
         elif entry.source:
             file = load_level(entry.source)
             stage = None if freely else read_stage(file)
             await (app.play_stage(file, stage) if stage else app.open(Session(Opening(file), app.clock)))
+
+    async def _recover(self, copy: RecoveryCopy) -> None:
+        app = self.app
+        if copy.kind == "edits":
+            await app.edit_document(app.edit_copies.recover(copy))
+        else:
+            await app.open(Session(await asyncio.wrap_future(app.run_copies.recover(copy)), app.clock))
+
+    def discard(self) -> None:
+        def answered(answer: str | None) -> None:
+            if copy and answer == "discard" and copy.lock():
+                copy.remove()
+                start_latest(self, self._look_in_folder)
+
+        if self.is_active and (copy := self.entry.copy):
+            options = {"keep": "Keep it", "discard": "Discard it"}
+            self.app.push_screen(Choice("Discard it?", options, f"{copy.about.description}."), answered)
 
     async def play_freely(self) -> None:
         entry = self.entry if self.entry.kind == "level" else Entry("", "level", levels.names()[0])
@@ -160,7 +189,7 @@ class MenuScreen(GameScreen):
     # The preview
 
     def advance(self) -> bool:
-        if self.entry.kind in ("continue", "saved"):
+        if self.entry.kind in ("continue", "saved", "recovery"):
             self._preview.hold(self.app.session if self.entry.kind == "continue" else None)
             return False
         return self._preview.play(self.entry, self.app.clock, self.app.reduced_motion)

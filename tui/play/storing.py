@@ -1,28 +1,16 @@
 """Saving a run and exporting pictures of it, off the screen's thread."""
 
 import asyncio
-import re
 from collections.abc import Callable, Mapping
-from itertools import count
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import InputError
 from engine.files import write_atomically
-from engine.saved import SUFFIX, save_run
-from tui.widgets.dialogs import Choice, Prompt
+from tui.file_names import stem_of, unused_stem
+from tui.run_dialogs import save_by_name
 
 if TYPE_CHECKING:
     from tui.play.screen import PlayScreen
-
-
-def stem_of(name: str) -> str:
-    return re.sub(r"\W+", "-", name.lower()).strip("-")[:40] or "level"
-
-
-def unused_stem(stem: str, suffixes: list[str]) -> str:
-    stems = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(one for one in stems if not any(Path(one + suffix).exists() for suffix in suffixes))
 
 
 def write_new_files(name: str, files: Mapping[str, bytes]) -> str:
@@ -34,39 +22,12 @@ def write_new_files(name: str, files: Mapping[str, bytes]) -> str:
 
 
 def save(screen: "PlayScreen") -> None:
-    session = screen.session
-    own = session.save_to if len(session.lanes) == 1 else None
-    usual = own or unused_stem(stem_of(session.world.level.name), [SUFFIX]) + SUFFIX
+    async def ask_and_save() -> None:
+        await save_by_name(screen.app, screen.session)
+        screen.wake()
 
-    def write(path: Path) -> None:
-        run = session.lane.run.fork()
-        who = f"{run.state.settings.title} alone, " * (len(session.lanes) > 1)
-
-        def work() -> str:
-            save_run(run, path)
-            session.save_to = path
-            return f"Saved {who}at step {run.step:,}. Go on later with: gridtui resume {path}"
-
-        _report(screen, work)
-
-    def named(text: str | None) -> None:
-        path = Path(text or "").expanduser()
-        if text and path != own and path.exists():
-            question = Choice("Replace it?", {"no": "Keep the file", "yes": "Replace it"}, f"{path} exists already.")
-            screen.app.push_screen(question, lambda answer: write(path) if answer == "yes" else None)
-        elif text:
-            write(path)
-
-    screen.app.push_screen(Prompt("Save this run", "File name:", str(usual), usable_path), named)
-
-
-def usable_path(text: str) -> Path:
-    try:
-        path = Path(text).expanduser()
-        path.exists()
-    except (OSError, RuntimeError, ValueError):
-        raise InputError("that cannot be the name of a file; try another") from None
-    return path
+    if screen.is_active:
+        screen.app.run_worker(ask_and_save())
 
 
 def export(screen: "PlayScreen") -> None:

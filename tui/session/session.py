@@ -14,6 +14,8 @@ from tui.session.choices import chosen_options, overruled
 from tui.session.jobs import ToEpisode
 from tui.session.lane import Lane
 from tui.session.playback import Notice, Playback
+from tui.session.run_file import RunFile
+from tui.session.summary import RunSummary
 
 ABOUT_SECONDS = 12.0
 UNDOABLE = 5
@@ -23,7 +25,11 @@ class Session(Playback):
     def __init__(self, opening: Opening, clock: Callable[[], float] = time.monotonic) -> None:
         self.file, self.student = opening.file, opening.student
         super().__init__(self._first_lanes(opening), not opening.paused, clock)
-        self.keeps_table, self.save_to = opening.keep_table, opening.save_to
+        self.keeps_table = opening.keep_table
+        self.run_file = opening.run_file  # where quitting saves the run
+        self.saved_in: list[RunFile] = []  # files that hold its runs, the latest last
+        self.given_up: list[RunSummary] = []  # runs that the user chose not to keep
+        self.before_replacing: Callable[[], None] = lambda: None  # is called while the outgoing runs are still here
         self.file_problem: str | None = None  # stands until a good save
         about = f"{self.world.level.about} {self.file.assumption if self.file else ''}".strip()
         self.about = Notice(about, until=self.now + ABOUT_SECONDS)
@@ -31,13 +37,31 @@ class Session(Playback):
 
     def _first_lanes(self, opening: Opening) -> list[Lane]:
         if opening.run is not None:
-            state = opening.run.state
-            return [Lane(opening.run, chosen_options(state.world, state.settings), self.student)]
+            resumed = [opening.run, opening.rival] if opening.rival else [opening.run]
+            return [Lane(run, chosen_options(run.state.world, run.state.settings), self.student) for run in resumed]
         assert opening.file is not None
         world = opening.world or build_world(opening.file.level)
         settled = zip(settle_all(world, opening.options, opening.agents), opening.agents, strict=True)
         runs = [(Run(world, settings, student=self.student, waits=False), own) for settings, own in settled]
         return [Lane(run, {**opening.options, **own}, self.student) for run, own in runs]
+
+    @property
+    def earlier_runs(self) -> list[Run]:
+        """Those that undo would bring back."""
+        return [run for lanes in self._undo for run, _ in lanes]
+
+    @property
+    def files(self) -> list[RunFile]:
+        return [self.run_file, *self.saved_in] if self.run_file else self.saved_in
+
+    @property
+    def saved_or_given_up(self) -> list[RunSummary]:
+        return [*(summary for file in self.files if (summary := file.summary)), *self.given_up]
+
+    def save(self, run: Run, file: RunFile) -> None:
+        """Slow, so it is given a fork of the run and another thread."""
+        file.write(run)
+        self.saved_in = [*(other for other in self.saved_in if other is not file), file]
 
     def restart(self) -> None:
         self._keep_for_undo()
@@ -51,6 +75,7 @@ class Session(Playback):
             self.say("There is no earlier run to bring back.")
             return
         self.pause()
+        self.before_replacing()
         self.lanes = [Lane(run, typed, self.student) for run, typed in self._undo.pop()]
         self.focus = min(self.focus, len(self.lanes) - 1)
         self.say("The earlier run is back.")
@@ -66,6 +91,7 @@ class Session(Playback):
 
     def _keep_for_undo(self) -> None:
         if any(lane.run.furthest for lane in self.lanes):
+            self.before_replacing()
             self._undo = [*self._undo[1 - UNDOABLE :], [(lane.run.fork(), dict(lane.typed)) for lane in self.lanes]]
 
     def _start_again(self, lane: Lane, world: World) -> None:

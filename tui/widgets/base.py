@@ -110,6 +110,7 @@ class GameScreen(Screen[None]):
         moving = self.is_active and self.advance()
         for sheet in self._sheets:
             sheet.redraw()
+        self.app.update_copies()
         return self.has_more_to_draw() or moving
 
     async def action_perform(self, index: int) -> None:

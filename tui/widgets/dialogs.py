@@ -53,7 +53,8 @@ class Choice(Dialog[str]):
     def compose(self) -> ComposeResult:
         with self.box("↑↓ choose  enter confirm  esc cancel"):
             if self._question:
-                yield Static(Content(printable(self._question)), classes="question")
+                lines = map(printable, self._question.split("\n"))
+                yield Static(Content("\n".join(lines)), classes="question")
             numbered = enumerate(self._options.values(), 1)
             yield OptionList(*(Option(Content(f"{number}  {printable(label)}")) for number, label in numbered))
 

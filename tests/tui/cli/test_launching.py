@@ -32,7 +32,7 @@ def test_no_level_is_the_menu(opened):
 def test_options_may_come_first_and_may_be_named_like_commands(opened):
     opening = opened("--save train --paused --agent sarsa:n=2 --q0 -5 --on-reload adapt cliff --set slip=0.5")
     assert (opening.options, opening.agents) == ({"agent": "sarsa", "q0": -5}, [{"n": 2}])
-    assert (opening.save_to, opening.save_on_quit) == (Path("train"), True)
+    assert opening.run_file.path == Path("train")
     assert (opening.paused, opening.keep_table, opening.world.level.slip) == (True, True, 0.5)
 
 
@@ -59,5 +59,5 @@ def test_a_level_that_cannot_be_played_can_be_edited(gridtui, opened, text):
 def test_a_run_resumes_paused_where_it_was_saved(gridtui, opened):
     steps = gridtui("train corridor.txt --agent mine.py --episodes 3 --save a.gridrun --json").json["steps"]
     opening = opened("resume a.gridrun --agent mine.py")
-    assert (opening.run.step, opening.paused, opening.save_to) == (steps, True, Path("a.gridrun"))
+    assert (opening.run.step, opening.paused, opening.run_file.path) == (steps, True, Path("a.gridrun"))
     assert gridtui("resume a.gridrun").status == 2

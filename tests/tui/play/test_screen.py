@@ -277,7 +277,7 @@ async def test_saving_never_replaces_another_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a").write_text("mine")
     async with playing("cliff") as game:
-        await game.press("S", "a", "enter", "2")
+        await game.press("S", "a", "enter")
         await game.until(lambda: "not a saved run" in game.prose)
     assert (tmp_path / "a").read_text() == "mine"
 

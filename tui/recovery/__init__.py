@@ -1,0 +1,1 @@
+"""Recovery copies of unsaved runs and edits, written to the user's data folder as they work."""

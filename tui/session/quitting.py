@@ -1,0 +1,39 @@
+"""What quitting writes to a session's file: the one named by --save, or the one that it was resumed from."""
+
+from engine.errors import InputError
+from engine.run import Run
+from tui.session.run_file import ProgressAtRiskError, RunFile
+from tui.session.session import Session
+from tui.session.summary import RunSummary
+
+
+def runs_to_save(session: Session, file: RunFile) -> list[Run]:
+    """The run on screen. Before it comes one that it replaced, if that was longer or took the file's run further."""
+
+    def continues_file(run: Run) -> bool:
+        return bool(file.summary and file.summary.steps and RunSummary.of(run).includes(file.summary))
+
+    shown = next((lane.run for lane in session.lanes if continues_file(lane.run)), session.lane.run)
+    summary = RunSummary.of(shown)
+
+    def is_worth_saving(run: Run) -> bool:
+        own = RunSummary.of(run)
+        is_needless = any(other.includes(own) for other in (summary, *session.saved_or_given_up))
+        return not is_needless and (own.episodes > summary.episodes or continues_file(run))
+
+    earlier = [run for run in session.earlier_runs if is_worth_saving(run)]
+    earlier.sort(key=lambda run: (continues_file(run), RunSummary.of(run).episodes, run.furthest))
+    return [run.fork() for run in (*earlier[-1:], shown)]
+
+
+def save_if_needed(session: Session, run: Run, file: RunFile) -> None:
+    """As `Session.save`, but it is no failure if the run is empty, is in another file, or was given up."""
+    summary = RunSummary.of(run)
+    if file.has(summary):
+        return
+    try:
+        session.save(run, file)
+    except (ProgressAtRiskError, InputError):
+        is_given_up = any(other.includes(summary) for other in session.given_up)
+        if summary.steps and not is_given_up and not any(other.has(summary) for other in session.saved_in):
+            raise
