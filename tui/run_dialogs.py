@@ -25,7 +25,8 @@ KEEP_BOTH, REPLACE, STAY = {"both": "Keep both"}, {"replace": "Replace the run i
 async def start_over_a_run(app: App[Any], opening: Opening, file: RunFile) -> Opening:
     """What to open when --save names a file that holds progress already."""
     options = KEEP_BOTH | ({"continue": "Continue the run in the file"} if file.summary else {}) | REPLACE
-    question = f"{file.path} holds {file.contents}.\n\nIf you keep both, the new run is saved as {file.beside().path}."
+    name, other_name = file.path.name, file.beside().path.name
+    question = f"{name} holds {file.contents}.\n\nIf you keep both, the new run is saved as {other_name}."
     answer = await app.push_screen_wait(Choice("There is a run in that file", options, question))
     if answer == "both":
         return replace(opening, run_file=file.beside())
@@ -108,9 +109,9 @@ async def _save(
 def _conflict(summary: RunSummary, file: RunFile) -> str:
     theirs = file.summary.told_from(summary) if file.summary else file.contents
     return (
-        f"{file.path} holds progress that this run does not have.\n\n"
+        f"{file.path.name} holds progress that this run does not have.\n\n"
         f"In the file: {theirs}.\nThis run: {summary.told_from(file.summary or summary)}.\n\n"
-        f"If you keep both, this run is saved as {file.beside().path}."
+        f"If you keep both, this run is saved as {file.beside().path.name}."
     )
 
 

@@ -95,8 +95,8 @@ async def test_another_apps_later_save_is_not_replaced_unasked(answer, kept, pri
         copies_written(game)
         saved(A, 5, seed=1)
         await press(game, "q")
-        assert "In the file: Q-learning on Cliff walking, 5 episodes, seed 1." in question(game)
-        assert "This run: Q-learning on Cliff walking, 1 episode, seed 0." in question(game)
+        assert "In the file: Q-learning on Cliff walking, 5 episodes, seed=1." in question(game)
+        assert "This run: Q-learning on Cliff walking, 1 episode, seed=0." in question(game)
         await press(game, "q", "escape")
         assert not game.app._exit
         await press(game, "q", answer)

@@ -69,7 +69,7 @@ class EditorScreen(GameScreen):
 
     def on_mount(self) -> None:
         if self.app.edit_copies.has_edits_to(self.document.file.path):
-            self.notice = "Earlier edits to this file were never saved. The menu lists them under Unsaved work."
+            self.notice = "Earlier edits to this file were never saved. The menu offers them."
         for name, (title, keys) in TITLES.items():
             panel = self.query_one(name)
             panel.border_title, panel.border_subtitle = Content(title), Content(keys)

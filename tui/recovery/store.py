@@ -1,5 +1,6 @@
 """Recovery copies on disk. Each is a folder, locked by the app that is using it so that others leave it alone."""
 
+import glob
 import json
 import os
 import shutil
@@ -81,7 +82,8 @@ class RecoveryCopy:
 def unused_copies(parent: Path) -> list[RecoveryCopy]:
     """Those that no open app is using."""
     found = []
-    for path in parent.glob(f"*/{ABOUT}"):
+    for name in glob.glob(f"*/{ABOUT}", root_dir=parent):  # noqa: PTH207 (Path.glob raises in an unreadable folder)
+        path = parent / name
         if (about := _read_about(path)) and (copy := RecoveryCopy(path.parent, about)).lock():
             copy.unlock()
             found.append(copy)

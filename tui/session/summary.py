@@ -64,7 +64,7 @@ class RunSummary:
         """Its description, with the settings that set it apart from another run."""
         own, others = self.setups[-1].settings.in_force(), other.setups[-1].settings.in_force()
         apart = [name for name in own if name not in ("agent", "episodes") and others.get(name, own[name]) != own[name]]
-        return ", ".join([str(self), *(f"{name.replace('_', '-')} {spelt(own[name])}" for name in apart)])
+        return ", ".join([str(self), *(f"{name.replace('_', '-')}={spelt(own[name])}" for name in apart)])
 
     def __str__(self) -> str:
         return f"{self.setups[-1].settings.title} on {self.level_name}, {self.length}"
