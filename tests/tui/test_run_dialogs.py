@@ -126,6 +126,14 @@ async def test_training_after_a_resume_is_not_lost_to_a_restart():
     assert files() == {A: 3, A2: 10}
 
 
+async def test_of_the_runs_that_were_replaced_only_the_longest_is_saved():
+    another_alpha = "R", "s", "down", "right", "enter"
+    async with saving_to(A) as game:
+        await press(game, "e", "e", "e", *another_alpha, "e", "e", *another_alpha, "e", "q", "enter")
+        assert game.app._exit
+    assert files() == {A: 3, A2: 1}
+
+
 async def test_of_two_learners_the_one_that_continues_the_file_is_saved():
     async with resuming(saved(A, 2)) as game:
         await press(game, "2", "enter", "E", "tab", "q")

@@ -68,7 +68,8 @@ class RunCopies:
         def load() -> Opening:
             from engine.saved import load_run
 
-            runs = [load_run(copy.folder / name, waits=False) for name in NAMES if (copy.folder / name).exists()]
+            first, second = (copy.folder / name for name in NAMES)
+            runs = [load_run(path, waits=False) for path in ([first, second] if second.exists() else [first])]
             copy.claim()
             self._own[copy] = [RunSummary.of(run) for run in runs]
             file = RunFile(Path(copy.about.file)) if copy.about.file else None

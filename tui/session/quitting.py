@@ -10,20 +10,17 @@ from tui.session.summary import RunSummary
 def runs_to_save(session: Session, file: RunFile) -> list[Run]:
     """The run on screen. Before it comes one that it replaced, if that was longer or took the file's run further."""
 
+    def rank(run: Run) -> tuple[bool, int]:
+        return continues_file(run), RunSummary.of(run).episodes
+
     def continues_file(run: Run) -> bool:
         return bool(file.summary and file.summary.steps and RunSummary.of(run).includes(file.summary))
 
     shown = next((lane.run for lane in session.lanes if continues_file(lane.run)), session.lane.run)
-    summary = RunSummary.of(shown)
-
-    def is_worth_saving(run: Run) -> bool:
-        own = RunSummary.of(run)
-        is_needless = any(other.includes(own) for other in (summary, *session.saved_or_given_up))
-        return not is_needless and (own.episodes > summary.episodes or continues_file(run))
-
-    earlier = [run for run in session.earlier_runs if is_worth_saving(run)]
-    earlier.sort(key=lambda run: (continues_file(run), RunSummary.of(run).episodes, run.furthest))
-    return [run.fork() for run in (*earlier[-1:], shown)]
+    best = max([shown, *reversed(session.earlier_runs)], key=rank)
+    if any(other.includes(RunSummary.of(best)) for other in (RunSummary.of(shown), *session.saved_or_given_up)):
+        return [shown.fork()]
+    return [best.fork(), shown.fork()]
 
 
 def save_if_needed(session: Session, run: Run, file: RunFile) -> None:
