@@ -27,7 +27,7 @@ def episodes_in(path):
 
 def copied_episodes(data_folder):
     """Of each learner in each copy."""
-    copies = [about.parent for about in data_folder.glob("gridtui/recovery/runs/*/about.json")]
+    copies = [about.parent for about in data_folder.glob("**/recovery/runs/*/about.json")]
     return sorted([episodes_in(path) for path in sorted(copy.glob("*.gridrun"))] for copy in copies)
 
 

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from engine import draft
+from engine.progress import Progress
 from engine.reading import Overrides, load_level, read_level
 from tests.tui.editor.driving import editing, grid, press
 from tests.tui.game import Clock, playing
@@ -113,8 +114,8 @@ async def test_without_a_data_folder_edits_go_to_the_current_one(path, private_d
     assert load_level("a-unsaved.txt").level.grid == ("S#.", "..G")
 
 
-async def test_edits_that_the_first_release_left_are_still_offered(private_data_folder):
-    (folder := private_data_folder / "gridtui" / "unsaved").mkdir(parents=True)
+async def test_edits_that_the_first_release_left_are_still_offered():
+    (folder := Progress.load().path.with_name("unsaved")).mkdir(parents=True)
     (folder / "old-unsaved.txt").write_text(TEXT)
     async with playing() as game:
         await choose(game, "old-unsaved.txt")

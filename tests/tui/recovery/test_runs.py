@@ -6,6 +6,7 @@ from unittest import mock
 import pytest
 
 from engine.dynamics import build_world
+from engine.progress import Progress
 from engine.reading import read_level
 from tests.tui.editor.driving import press
 from tests.tui.game import Clock, playing
@@ -24,8 +25,8 @@ def copied(private_data_folder):
 
 
 @pytest.fixture
-def folder(private_data_folder):
-    return private_data_folder / "gridtui" / "recovery" / "runs"
+def folder():
+    return Progress.load().path.with_name("recovery") / "runs"
 
 
 def open_app(folder, episodes, **options):
