@@ -8,7 +8,6 @@ from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 import levels
@@ -29,6 +28,7 @@ from tui.session.session import Session
 from tui.widgets.base import Action, GameScreen, key_hints
 from tui.widgets.board import Board
 from tui.widgets.dialogs import Choice
+from tui.widgets.options import SafeOptionList
 from tui.widgets.sheet import Sheet
 from tui.widgets.workers import start_latest
 
@@ -64,7 +64,7 @@ class MenuScreen(GameScreen):
         self._entries: list[Entry] = []
         self._local: list[Entry] = []
         self._preview = Preview()
-        self._list = OptionList(id="entries")
+        self._list = SafeOptionList(id="entries")
 
     def compose(self) -> ComposeResult:
         yield Sheet(logo, id="logo")

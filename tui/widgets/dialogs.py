@@ -12,6 +12,7 @@ from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from engine.errors import InputError, printable
+from tui.widgets.options import SafeOptionList
 
 Answer = TypeVar("Answer")
 
@@ -56,7 +57,7 @@ class Choice(Dialog[str]):
                 lines = map(printable, self._question.split("\n"))
                 yield Static(Content("\n".join(lines)), classes="question")
             numbered = enumerate(self._options.values(), 1)
-            yield OptionList(*(Option(Content(f"{number}  {printable(label)}")) for number, label in numbered))
+            yield SafeOptionList(*(Option(Content(f"{number}  {printable(label)}")) for number, label in numbered))
 
     def on_key(self, event: events.Key) -> None:
         if event.key in map(str, range(1, len(self._options) + 1)):

@@ -50,3 +50,9 @@ async def test_a_long_name_keeps_its_end_and_is_whole_where_there_is_room(tmp_pa
         assert "assignment-3-…econd-try.txt" in game.text
         await game.resize(160, 45)
         assert name in game.text and game.screen.entry.label == name
+
+
+async def test_the_page_keys_do_nothing_where_the_list_has_no_room():
+    async with playing(size=(120, 2)) as game:
+        await game.press("pagedown", "pageup")
+        assert game.screen.entry.kind == "campaign"
