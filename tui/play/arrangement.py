@@ -12,6 +12,7 @@ SIDE_PANELS = 30, 64  # least and most columns
 LOW_PANELS = 8, 22  # least and most rows
 SPACIOUS_ROWS = 30  # for the board and panels together
 SMALLEST_BOARD = 24, 4
+FOOTNOTE_ROWS = 2
 # Header, update, footnote, timeline and status.
 FRAMED_ROWS, BARE_ROWS = 1 + 6 + 2 + 1 + 1, 1 + 3 + 2 + 1 + 1
 
@@ -68,12 +69,15 @@ def _merit(plan: Arrangement, zoom: Zoom, boards: int, spacious: bool) -> tuple[
     )
 
 
+def update_rows(plan: Arrangement) -> int:
+    return 6 if plan.framed else 3
+
+
 def styles_of(plan: Arrangement, actions: int, width: int) -> dict[str, str]:
     """By the selector of each part of the screen."""
     shared = {
         "#boards": f"layout: {'vertical' if plan.stacked else 'horizontal'};",
-        "#update": f"height: {6 if plan.framed else 3};",
-        "#footnote": "height: 2;",
+        "#update": f"height: {update_rows(plan)};",
     }
     if plan.panels == "side":
         return shared | {

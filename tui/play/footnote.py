@@ -45,7 +45,7 @@ def remarks(session: Session, overlays: Overlays, palette: Palette) -> list[Line
     explained = _explanation(lane, palette)
     if session.is_over and not session.is_busy:
         said += _results(session, palette) + explained
-    elif explained and not _is_on_course(lane):
+    elif is_explaining(session):
         said += explained
     faults = [fault.text for fault in exact.faults if not explained or fault != lane.cause] if exact else []
     doubts = session.file.warnings if session.file else ()
@@ -54,6 +54,10 @@ def remarks(session: Session, overlays: Overlays, palette: Palette) -> list[Line
     if not said and is_new and session.about.text:
         return [[Span(session.about.text, palette.text)]]
     return said
+
+
+def is_explaining(session: Session) -> bool:
+    return session.lane.cause is not None and (session.is_over or not _is_on_course(session.lane))
 
 
 def _is_on_course(lane: Lane) -> bool:
@@ -71,13 +75,17 @@ def _explanation(lane: Lane, palette: Palette) -> list[Line]:
     if advice is None or advice.remedy is None:
         return [why, [Span(NO_REMEDY if advice else "Trying other settings…", palette.muted)]]
     changes = ", ".join(f"{name.replace('_', '-')} {spelt(value)}" for name, value in advice.remedy.changes.items())
-    offer = Span(f" retrains with {changes or 'these settings'}, which solved it in a trial. ", palette.text)
-    return [why, [Span("A", palette.accent, flags=BOLD), offer, Span(advice.remedy.reason, palette.muted)]]
+    offer = [
+        Span("Press A", palette.accent, flags=BOLD),
+        Span(f" to retrain with {changes or 'these settings'}, which solved it in a trial.", palette.text),
+    ]
+    # In mid-run there may be room for only one of them.
+    return [why, offer, [Span(advice.remedy.reason, palette.muted)]] if lane.run.is_over else [offer, why]
 
 
 def _results(session: Session, palette: Palette) -> list[Line]:
     if len(session.lanes) == 1:
-        go_on = "" if session.lane.state.has_settled else "Space goes on."
+        go_on = "" if session.lane.state.has_settled or session.lane.cause else "Space goes on."
         return [[*_result(session.lane, palette), Span(go_on, palette.muted)]]
     named = zip(session.lanes, palette.series, strict=False)
     return [[Span(f"{name_of(lane, session.lanes)}: ", ink), *_result(lane, palette)] for lane, ink in named]
@@ -101,8 +109,9 @@ def _result(lane: Lane, palette: Palette) -> Line:
     verdict, cause = report
     star = "★ " if verdict.solved and not verdict.regret else ""
     ink = palette.good if verdict.solved else palette.accent if is_cautious(cause) else palette.bad
+    lead = "It reaches the goal, worth" if is_cautious(cause) else "Worth"
     converged = f"Converged after {counted(state.now.step, 'sweep')}. " if state.has_settled else ""
     return [
         Span(f"{star}{headline(verdict, cause)}. ", ink, flags=BOLD),
-        Span(f"{converged}Worth {worth(exact.optimum, verdict)}. ", palette.text),
+        Span(f"{converged}{lead} {worth(exact.optimum, verdict)}. ", palette.text),
     ]

@@ -15,7 +15,7 @@ from tui.draw.lines import Line
 from tui.palette import Palette
 from tui.play import bars, curves, footnote
 from tui.play.actions import ACTIONS, HELP
-from tui.play.arrangement import Arrangement, arrange, styles_of
+from tui.play.arrangement import FOOTNOTE_ROWS, Arrangement, arrange, styles_of, update_rows
 from tui.play.caption import caption, rival_caption
 from tui.play.inspector import inspector_line, inspector_lines
 from tui.play.overlays import Overlays, scene_of
@@ -111,10 +111,11 @@ class PlayScreen(GameScreen):
         self.pointer.keep_within(session.world.level)
         self._arrange()
         self._set_titles()
+        self._share_rows()
         for lane, board in zip(session.lanes, self.boards, strict=False):
             if self._shown:
                 lane.warm_up()
-            board.is_rationed = session.is_blurred
+            board.is_rationed, board.is_headed = session.is_blurred, len(session.lanes) > 1
             board.follow = self.pointer.to_follow(lane.state, session.is_blurred)
         ends = [notice.until for notice in (session.notice, session.about) if notice and notice.until > session.now]
         self.wake_at(min(ends) - session.now if ends else None)
@@ -141,6 +142,16 @@ class PlayScreen(GameScreen):
         self.query_one("#spark").display = plan.panels == "none"
         for name, styles in styles_of(plan, session.world.actions, size.width).items():
             self.query_one(name).set_styles(styles)
+
+    def _share_rows(self) -> None:
+        """An explanation that needs the room takes that of the equation, while no one can be reading that."""
+        session, note, update = self.session, self.query_one("#footnote"), self.query_one("#update")
+        needed = len(footnote.packed(self._messages(self.boards[0].palette), self.size.width, 100))
+        is_idle = session.is_blurred or (session.is_over and not session.is_busy)
+        is_covering = is_idle and needed > FOOTNOTE_ROWS and footnote.is_explaining(session)
+        rows = FOOTNOTE_ROWS + is_covering * update_rows(self._arrangement)
+        if (note.size.height, update.display) != (rows, not is_covering):
+            note.styles.height, update.display = rows, not is_covering
 
     def _set_titles(self) -> None:
         session = self.session
@@ -174,12 +185,15 @@ class PlayScreen(GameScreen):
             [caption(session.lane, scene, self.overlays, palette, width)] if scene and self._arrangement.framed else []
         )
 
+    def _messages(self, palette: Palette) -> list[Line]:
+        session, said = self.session, list(footnote.urgent(self.session, palette))
+        if self.pointer.cell is not None and self._arrangement.panels == "none":
+            said.append(inspector_line(session.lane, self.pointer.cell, palette, self.size.width - 2))
+        return [*said, *footnote.remarks(session, self.overlays, palette)]
+
     def _footnote(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
         session, plan, scene = self.session, self._arrangement, self.boards[0].scene
-        said = list(footnote.urgent(session, palette))
-        if self.pointer.cell is not None and plan.panels == "none":
-            said.append(inspector_line(session.lane, self.pointer.cell, palette, width - 2))
-        lines = footnote.packed([*said, *footnote.remarks(session, self.overlays, palette)], width, height)
+        lines = footnote.packed(self._messages(palette), width, height)
         if not plan.framed and len(session.lanes) == 1 and scene and len(lines) < height:
             lines.insert(0, caption(session.lane, scene, self.overlays, palette, width))
         return lines

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from engine.errors import InputError
 from engine.files import write_atomically
 from tui.file_names import stem_of, unused_stem
+from tui.play.curves import kind_shown
 from tui.run_dialogs import save_by_name
 
 if TYPE_CHECKING:
@@ -31,12 +32,12 @@ def save(screen: "PlayScreen") -> None:
 
 
 def export(screen: "PlayScreen") -> None:
-    from tui.export import state_files
+    from tui.export import run_files
 
     session = screen.session
-    states, exact = [lane.state.copy() for lane in session.lanes], session.lane.insights.exact(session.lane.state)
+    runs, curve = [lane.run.fork() for lane in session.lanes], kind_shown(session.lanes, screen.overlays.curve)
     name = session.world.level.name
-    _report(screen, lambda: write_new_files(name, state_files(states, exact and exact.best_return)))
+    _report(screen, lambda: write_new_files(name, run_files(runs, curve)))
 
 
 def _report(screen: "PlayScreen", work: Callable[[], str]) -> None:

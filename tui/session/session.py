@@ -121,6 +121,15 @@ class Session(Playback):
             lane.run.change(settings=settings)
             lane.changed()
 
+    def retrain(self, changes: Options) -> None:
+        """Start the focused learner again with other options, and run it to the end of its budget."""
+        lane = self.lane
+        self._keep_for_undo()
+        lane.typed |= changes
+        self._start_again(lane, lane.state.world)
+        lane.job = ToEpisode(lane.run.budget, "retraining")
+        self.say("Retrained as advised. U undoes that.", "good", 3)
+
     def add_rival(self, typed: Options) -> None:
         """Two learners start together, on the same level and seed."""
         first = self.lane

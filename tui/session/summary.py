@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from engine.level import Level
 from engine.run import Run
 from engine.settings import STUDENT, Settings
-from tui.numbers import counted, spelt
+from engine.wording import counted, spelt
 
 
 class Setup(NamedTuple):

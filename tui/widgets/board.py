@@ -37,6 +37,7 @@ class Board(Sheet):
         self.camera = Camera()
         self.scene: Scene | None = None
         self.follow: Cell | None = None  # kept in view
+        self.is_headed = False  # whether the caption stands just above the picture, instead of at the foot
         self._scene_of, self._caption_of = scene_of, caption_of
         self._pointed: tuple[Cell | None, int] | None = None
 
@@ -46,7 +47,9 @@ class Board(Sheet):
         if scene is None:
             return caption
         plain = self.app.no_color or self.app.has_class("ascii")
-        return [*self.camera.picture(scene, palette, width, height - len(caption), self.follow, plain), *caption]
+        picture = self.camera.picture(scene, palette, width, height - len(caption), self.follow, plain)
+        at = self.camera.view.y if self.is_headed and self.camera.view else len(picture)
+        return [*picture[:at], *caption, *picture[at:]]
 
     def zoom_by(self, steps: int, around: Cell) -> None:
         if self.scene:
@@ -65,7 +68,8 @@ class Board(Sheet):
 
     def _cell_under(self, event: events.MouseEvent) -> Cell | None:
         offset = event.get_content_offset(self)
-        return self.camera.view.cell_at(*offset) if offset is not None and self.camera.view else None
+        view = self.camera.view
+        return view.cell_at(offset.x, offset.y - self.is_headed) if offset is not None and view else None
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if (pointed := (self._cell_under(event), event.button)) != self._pointed:

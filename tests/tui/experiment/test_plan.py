@@ -54,7 +54,7 @@ def test_a_planner_and_a_rule_of_your_own_give_way_to_the_pair():
     plan, note = planned("cliff", "value-iteration")
     assert (names(plan), plan.episodes) == (["Q-learning", "SARSA"], 500)
     assert "Value iteration cannot take part" in note
-    student = StudentRule(lambda *_: 0.0, None)
+    student = StudentRule(lambda: lambda *_: 0.0, None)
     plan, note = plan_for(Session(Opening(load_level("cliff"), options={"agent": "student"}, student=student)))
     assert names(plan) == ["Q-learning", "SARSA"]
     assert "Your own rule cannot take part" in note

@@ -108,7 +108,7 @@ def test_a_planner_has_its_error_for_a_curve():
 
 @pytest.mark.parametrize(("key", "values"), [("alpha", ["0.1", "1/n", "0.5"]), ("pay", ["enter", "leave"])])
 def test_any_sweep_is_plotted_against_its_values_in_order(key, values):
-    found = places(results_svg(engine.compare("first-steps", runs=2, sweep={key: values}, episodes=5)))
+    found = places(results_svg(engine.compare("cliff", runs=2, sweep={key: values}, episodes=5)))
     assert {key, "sarsa"} <= set(found) and "Episode" not in found
     assert sorted(values, key=found.get) == values
 

@@ -253,7 +253,7 @@ async def test_a_students_endless_loop_is_stopped(tmp_path, monkeypatch):
 
 
 async def test_a_students_rule_stops_where_it_differs():
-    rule = StudentRule(lambda q, s: q[s.state, s.action] + s.alpha * (s.reward - q[s.state, s.action]), "sarsa")
+    rule = StudentRule(lambda: lambda q, s: q[s.state, s.action] + s.alpha * (s.reward - q[s.state, s.action]), "sarsa")
     async with playing("cliff", agents=[""], options={"agent": STUDENT}, student=rule) as game:
         await game.press("t")
         await game.until(lambda: not game.session.is_busy)
@@ -310,13 +310,6 @@ async def test_the_theme_is_remembered():
         await game.press("T")
     async with playing("cliff") as game:
         assert not game.app.current_theme.dark
-
-
-async def test_a_long_hint_shows_beside_the_result_on_a_small_screen():
-    async with playing("cliff", agents=["q-learning:policy=greedy:episodes=300"]) as game:
-        await game.press("t")
-        await game.until(lambda: "Hint: Zero is an optimistic start" in game.text)
-        assert "Solved" in game.text and "with gamma 0.9" in game.prose
 
 
 async def test_a_dropped_future_can_be_brought_back():

@@ -69,7 +69,7 @@ def test_leave_to_replace_does_not_cover_a_later_save(tmp_path):
 
 
 def test_a_students_run_includes_only_its_own_past(tmp_path):
-    world, rule = build_world(load_level("cliff").level), StudentRule(lambda *_: 0.0)
+    world, rule = build_world(load_level("cliff").level), StudentRule(lambda: lambda *_: 0.0)
     first, second = (Run(world, fit(world, {"agent": STUDENT}), student=rule) for _ in range(2))
     file = RunFile(tmp_path / "a", rule)
     for _ in range(2):
