@@ -206,6 +206,9 @@ def _likely(state: State, cause: str) -> list[Remedy]:
         likely = {"noise": [calmer], "safer-route": [fading], "safer-move": [fading]}.get(cause, [])
         likely += [optimism, bolder, calmer, faster, optimism | calmer, optimism | bolder]
         likely += [fading, optimism | fading, optimism | fading | calmer] if on_policy else []
+    if world.drifts:
+        careful = Remedy({**exploring, "epsilon": 0.01, "alpha": 0.1}, "It takes fewer risks, and smaller steps.")
+        likely.append(optimism | careful)
     likely = [same, *likely, defaults, defaults | optimism]
     off_policy = Remedy({"agent": "q-learning"}, "Q-learning learns the best route even while it explores.")
     return [*likely, off_policy, off_policy | optimism] if settings.agent != "q-learning" else likely
