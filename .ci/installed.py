@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 import levels
-from engine.reading import load_level
+from engine.level.reading import load_level
 from tui.app import GridApp
-from tui.opening import Opening
+from tui.session.opening import Opening
 
 
 async def main():
@@ -16,8 +16,8 @@ async def main():
     app = GridApp(Opening(load_level("cliff"), paused=True))
     async with app.run_test() as pilot:
         await pilot.press("n")
-        assert app.session.lane.run.step == 1
-        assert app.screen.query_one("#status").size.height == 1
+        assert app.session.trainer.run.step == 1
+        assert app.screen.query(".bar").first().size.height == 1
 
 
 asyncio.run(main())

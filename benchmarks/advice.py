@@ -7,9 +7,9 @@ from random import Random
 
 import engine
 from benchmarks.common import percentile
-from engine.dynamics import build_world
-from engine.generators import generate
-from engine.level import NATIVE_TILES, Kind, Level, Tile
+from engine.level.generators import generate
+from engine.level.level import NATIVE_TILES, Kind, Level, Tile
+from engine.world.dynamics import build_world
 
 LEVELS = 300
 KINDS = ("maze", "rooms", "lake", "field", "slippery", "sparse", "two-goals", "cliff", "windy")

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.generators import generate
-from engine.writing import write_level
+from engine.level.generators import generate
+from engine.level.writing import write_level
 
 # A child's peak memory starts from its parent's, so a small process stands between.
 MEASURER = """

@@ -6,16 +6,16 @@ import sys
 import engine
 from benchmarks.common import in_new_process, show, timed
 from engine import api
-from engine.run import Run
+from engine.run.run import Run
+from engine.run.starting import start
 from engine.settings import settle
-from engine.starting import start
 
 LONG_RUN = 100_000_000
 SLICE = 100_000  # about what the screen asks for at once in turbo
 
 EXPERIMENT = "import engine; engine.compare('cliff', runs={runs})"
 BILLION = """
-import engine; from engine.run import Run; from engine.settings import settle
+import engine; from engine.run.run import Run; from engine.settings import settle
 world = engine.load('cliff'); Run(world, settle(world)).advance(1_000_000_000)
 """
 

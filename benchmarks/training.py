@@ -6,11 +6,11 @@ import numpy as np
 import engine
 from benchmarks import peers
 from benchmarks.common import level_file, show, timed
-from engine.entrants import line_up
-from engine.experiment import Experiment
-from engine.learner import Lookout
+from engine.experiment.configurations import configurations_of
+from engine.experiment.experiment import Experiment
+from engine.run.learner import Breakpoint
+from engine.run.starting import start
 from engine.settings import parse_agent, settle
-from engine.starting import start
 
 SEEDS = 1000
 REPEATS = 3
@@ -70,7 +70,9 @@ def many_seeds(world, episodes):
     """The speed, and the moves of one seed."""
 
     def compare():
-        experiment = Experiment(line_up(world, {"episodes": episodes, **SETTINGS}, [{}]), SEEDS, greedy_trials=False)
+        experiment = Experiment(
+            configurations_of(world, {"episodes": episodes, **SETTINGS}, [{}]), SEEDS, greedy_trials=False
+        )
         experiment.run()
         return experiment
 
@@ -97,7 +99,7 @@ def other_agents(name, moves=2_000_000):
         start(world, settings).compile()
         seconds, _ = fastest(lambda: start(world, settings).advance(moves))
         counts = []
-        start(world, settings).advance(moves, lookout=Lookout(gather=lambda rows: counts.append(len(rows))))
+        start(world, settings).advance(moves, stop_at=Breakpoint(gather=lambda rows: counts.append(len(rows))))
         # Monte Carlo makes no update in an episode that is cut, so it is timed by the move.
         return seconds / max(sum(counts), moves)
 

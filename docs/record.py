@@ -93,7 +93,7 @@ def main():
     for index, frame in enumerate(samples):
         strip.paste(frame, (0, index * frame.height))
     colours = strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
-    first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
+    first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NO_ACTION) for frame in frames)
     first.save(
         Path(__file__).with_name("demo.gif"), save_all=True, append_images=rest, duration=1000 * FRAME_SECONDS, loop=0
     )

@@ -1,6 +1,5 @@
 """Gridworlds, learners and exact solutions on NumPy. docs/python.md describes these names; the rest is private."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from engine.errors import InputError
@@ -15,7 +14,9 @@ else:
         """Loaded on first use, so that `gridtui --help` does not wait for NumPy."""
         if name not in __all__:
             raise AttributeError(f"module 'engine' has no attribute {name!r}")
-        return getattr(import_module("engine.api"), name)
+        from engine import api
+
+        return getattr(api, name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -13,25 +13,27 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine import solver, training
-from engine.assembly import followed_chances
-from engine.batch import Result
-from engine.dynamics import build_world
-from engine.entrants import line_up
+from engine.algorithms.registry import Q_LEARNING, STUDENT
+from engine.arrays import Bools, Floats
 from engine.errors import InputError
-from engine.experiment import Experiment
+from engine.experiment.batch import Result
+from engine.experiment.configurations import configurations_of
+from engine.experiment.experiment import Experiment
+from engine.level.reading import Overrides, load_level, read_level, with_rule
 from engine.options import Value, parse_option
-from engine.reading import Overrides, load_level, read_level, with_rule
-from engine.settings import STUDENT, Request, Settings, parse_agent, parse_options
-from engine.student import StudentRule, UpdateFunction, load_rule
-from engine.world import Bools, Floats, World
+from engine.run.student import StudentRule, UpdateFunction, load_rule, reference_rule
+from engine.settings import Request, Settings, parse_agent, parse_options
+from engine.solver.optimal import followed_chances
+from engine.world.dynamics import build_world
+from engine.world.world import World
 
 if TYPE_CHECKING:
-    from engine.gym import GridEnv
+    from engine.world.gym import GridEnv
 
 Source = str | os.PathLike[str] | World
-Agent = str | os.PathLike[str] | UpdateFunction | None
+AgentChoice = str | os.PathLike[str] | UpdateFunction | None
 
-RIVALS = ("q-learning", "sarsa")
+RIVALS = (Q_LEARNING.agent, Q_LEARNING.rival)
 RUNS = 200
 _PYTHON_FILE = re.compile(r"(.*\.py)(:.*)?", re.DOTALL)
 
@@ -50,7 +52,9 @@ def parse(text: str, **rules: object) -> World:
     return build_world(read_level(text, _overrides(rules)).level)
 
 
-def train(level: Source, *, agent: Agent = None, against: str | None = None, **options: object) -> training.Training:
+def train(
+    level: Source, *, agent: AgentChoice = None, against: str | None = None, **options: object
+) -> training.Training:
     """Train one learner. `agent` is a rule's name, an `update(q, step)` function or a Python file that has one."""
     world = load(level)
     request, student = set_up(agent, against, options)
@@ -110,25 +114,27 @@ def compare(
 def make_env(level: Source, *, render_mode: str | None = None, max_steps: int | None = None) -> GridEnv:
     """The level as a Gymnasium environment."""
     try:
-        from engine.gym import GridEnv
+        from engine.world.gym import GridEnv
     except ModuleNotFoundError as error:
         raise ImportError("make_env needs Gymnasium; install it with: pip install gymnasium") from error
     return GridEnv(load(level), render_mode, max_steps)
 
 
-def set_up(agent: Agent, against: str | None, options: Mapping[str, object]) -> tuple[Request, StudentRule | None]:
+def set_up(
+    agent: AgentChoice, against: str | None, options: Mapping[str, object]
+) -> tuple[Request, StudentRule | None]:
     """One learner's checked options, and the student's rule if it is one."""
     own, student = choose_agent(agent, against)
     return Request(parse_options(options), own), student
 
 
-def choose_agent(agent: Agent, against: str | None = None) -> tuple[dict[str, Value], StudentRule | None]:
+def choose_agent(agent: AgentChoice, against: str | None = None) -> tuple[dict[str, Value], StudentRule | None]:
     """An agent's own options, as in `sarsa:alpha=0.1` or `my_rule.py:alpha=0.1`, and the student's rule if any."""
     if callable(agent):
-        return {"agent": STUDENT}, StudentRule(lambda: agent, against)
+        return {"agent": STUDENT.agent}, StudentRule(lambda: agent, reference_rule(against))
     if match := _PYTHON_FILE.fullmatch(str(agent)):
         own = parse_agent(Settings.agent + (match[2] or ""))
-        return own | {"agent": STUDENT}, load_rule(Path(match[1]), against)
+        return own | {"agent": STUDENT.agent}, load_rule(Path(match[1]), against)
     if against is not None:
         raise InputError("--against checks a rule of your own; name its file, as in --agent my_rule.py")
     return {} if agent is None else parse_agent(str(agent)), None
@@ -154,8 +160,10 @@ def plan(
             raise InputError(f"the sweep of {key} needs a list of values")
         if key.replace("-", "_").removesuffix("_") in shared:
             raise InputError(f"{key} is both set and swept; keep one of the two")
-    entrants = line_up(world, shared, [parse_agent(name) for name in names], sweep)
-    return Experiment(entrants, _count("runs", runs, 1), threads if threads is None else _count("threads", threads, 1))
+    configurations = configurations_of(world, shared, [parse_agent(name) for name in names], sweep)
+    return Experiment(
+        configurations, _count("runs", runs, 1), threads if threads is None else _count("threads", threads, 1)
+    )
 
 
 def _solution(

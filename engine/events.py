@@ -1,4 +1,4 @@
-"""Why a move went as it did, as bits. Plain integers, so that the kernel can use them compiled."""
+"""Why a move went as it did, as bits. Plain integers, so that compiled code can use them."""
 
 # What the world did. These fit the one byte an outcome that `World.events` keeps.
 BUMPED = 1
@@ -18,7 +18,7 @@ DRIVEN = 1024
 FOLLOWED = 2048  # by a fixed policy
 
 # What came of it for the learner.
-CUT = 4096  # the episode hit the step limit
+TRUNCATED = 4096  # the episode hit the step limit
 FLIPPED = 8192  # a watched cell's greedy action changed
 UPDATED = 16384  # a watched cell's value was updated
 DIFFERED = 32768  # a student's rule disagreed with the built-in one

@@ -4,21 +4,13 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from engine.algorithms.registry import AGENTS
 from engine.errors import InputError, suggestion
-from engine.level import MAX_MAGNITUDE
 
 Value = float | int | str
 
-AGENTS = {
-    "q-learning": "Q-learning",
-    "sarsa": "SARSA",
-    "expected-sarsa": "Expected SARSA",
-    "double-q": "Double Q-learning",
-    "monte-carlo": "Monte Carlo",
-    "td": "TD prediction",
-    "value-iteration": "Value iteration",
-    "policy-iteration": "Policy iteration",
-}
+# Far enough from the largest float that no sum of rewards can overflow.
+MAX_MAGNITUDE = 1e12
 POLICIES = ("epsilon-greedy", "greedy", "softmax")
 FIXED_POLICIES = ("random", "optimal")
 SCHEDULES = ("1/n", "visits")
@@ -38,7 +30,7 @@ class Option:
             return f"one of {', '.join(self.words)}"
         low, high = (f"{bound:,.0f}" if self.whole else f"{bound:g}" for bound in self.bounds)
         span = f"above {low} and up to {high}" if self.above_low else f"from {low} to {high}"
-        return ", or ".join([f"a {'whole ' * self.whole}number {span}", *self.words])
+        return ", or ".join([f"a whole number {span}" if self.whole else f"a number {span}", *self.words])
 
     def number(self, given: object) -> float | None:
         convert: Callable[[str], float] = int if self.whole and str(given).isdecimal() else float
@@ -91,3 +83,6 @@ def parse_option(name: str, given: object) -> Value:
     if option.bounds is None:
         raise InputError(f"unknown {name} {given}; {suggestion(word, option.words)}")
     raise InputError(f"{name.replace('_', '-')} must be {option.expects}, not {str(given) or 'empty'}")
+
+
+MOST_LOGGED_EPISODES = 10_000_000

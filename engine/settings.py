@@ -1,26 +1,20 @@
 """A learner's settings: which options each agent uses, and how typed ones, the level's and the defaults combine."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
 
+from engine.algorithms.registry import Q_LEARNING, Keeps, Rule, is_varied, rule_for, rules_of
 from engine.errors import InputError
-from engine.options import AGENTS, OPTIONS, Value, option_name, parse_option
+from engine.options import OPTIONS, Value, option_name, parse_option
 from engine.wording import spelt
-
-if TYPE_CHECKING:
-    from engine.world import World
+from engine.world.world import World
 
 Options = Mapping[str, Value]
 
-PLANNERS = ("value-iteration", "policy-iteration")
-# A student's own update function, which is handed to a run and never named by a level or a saved run.
-STUDENT = "student"
-# Each of these turns the one-step rule into another; the value is the one that leaves it alone.
-EXTENSIONS = {"n": 1, "lambda": 0, "planning": 0}
-EXTENDED_BY = {"q-learning": ("lambda", "planning"), "sarsa": ("n", "lambda"), "td": ("n", "lambda")}
+# Each turns a one-step rule into another, so only one of them can be used at a time.
+EXTENSIONS = ("n", "lambda", "planning")
 POLICY_OPTIONS = {
     "epsilon-greedy": ("epsilon", "epsilon_decay", "epsilon_min"),
     "greedy": (),
@@ -34,7 +28,7 @@ WHY_NOT = {
     "temperature": "it needs --policy softmax",
     "epsilon": "it needs --policy epsilon-greedy",
 }
-FEWEST_EPISODES, FEWEST_STEPS, FEWEST_SWEEPS = 500, 1000, 20_000
+FEWEST_EPISODES, FEWEST_SWEEPS = 500, 20_000
 LONGEST_REMEMBERED_EPISODE = 1 << 22
 
 
@@ -45,7 +39,7 @@ class Settings:
     gamma: float
     episodes: int
     max_steps: int
-    agent: str = "q-learning"
+    agent: str = Q_LEARNING.agent
     alpha: float | str = 0.5
     policy: str = "epsilon-greedy"
     epsilon: float = 0.1
@@ -59,39 +53,38 @@ class Settings:
     follow: str | None = None
     seed: int = 0
 
+    @cached_property
+    def rule(self) -> Rule:
+        return rule_for(self._by_name())
+
     @property
     def predicts(self) -> bool:
         return self.follow is not None
 
     @property
     def plans(self) -> bool:
-        return self.agent in PLANNERS
+        return self.rule.plans
 
     @property
     def title(self) -> str:
         """The textbook's name for the rule."""
-        name = AGENTS.get(self.agent, "Your rule")
-        if self.lambda_:
-            return {"sarsa": "SARSA(λ)", "td": "TD(λ)"}.get(self.agent, "Watkins's Q(λ)")
-        if self.agent == "monte-carlo":
-            return f"{name} {'prediction' if self.predicts else 'control'}"
-        return "Dyna-Q" if self.planning else f"{self.n}-step {name}" if self.n > 1 else name
+        return self.rule.title.format(n=self.n)
 
     def in_force(self) -> dict[str, Value]:
         """The options that this agent uses, by their names in level files."""
-        values = {name.removesuffix("_"): value for name, value in asdict(self).items()}
+        values = self._by_name()
         used = used_options(values)
         return {name: values[name] for name in OPTIONS if name in used}
 
+    def _by_name(self) -> dict[str, Any]:
+        return {field.name.removesuffix("_"): getattr(self, field.name) for field in fields(self)}
+
 
 def used_options(options: Mapping[str, Any]) -> set[str]:
-    agent = options.get("agent", Settings.agent)
-    if agent in PLANNERS:
-        return {"agent", "gamma", "q0", "episodes"}
-    used = {"agent", "alpha", "gamma", "q0", "episodes", "max_steps", "seed", *EXTENDED_BY.get(agent, ())}
-    if agent == "td" or (agent == "monte-carlo" and options.get("follow")):
-        return used | {"follow"}
-    return used | {"policy", *POLICY_OPTIONS[options.get("policy", Settings.policy)]}
+    rule = rule_for(options)
+    variants = {other.chosen_by for other in rules_of(rule.agent)}.intersection(EXTENSIONS)
+    policy = POLICY_OPTIONS[options.get("policy", Settings.policy)] if "policy" in rule.options else ()
+    return {"agent", *rule.options, *filter(None, variants), *policy}
 
 
 def parse_options(given: Mapping[str, object]) -> dict[str, Value]:
@@ -160,12 +153,12 @@ def settle_all(world: World, shared: Options, agents: Sequence[Options]) -> list
 def fit(world: World, typed: Options, *, use_level: bool = True) -> Settings:
     """As `settle`, but skipping typed options that the agent has no use for."""
     own = dict(world.level.learner) if use_level else {}
-    if any(_extends(name, typed) for name in EXTENSIONS):
+    if any(is_varied(name, typed) for name in EXTENSIONS):
         own = {name: value for name, value in own.items() if name not in EXTENSIONS}
     wanted = {**own, **typed}
     used = used_options(wanted)
     options: dict[str, Any] = {name: value for name, value in wanted.items() if name in used}
-    plans = wanted.get("agent") in PLANNERS
+    plans = rule_for(wanted).plans
     if plans:
         # A level's budget counts episodes and its q0 is there to make a learner explore. Neither suits sweeps.
         options = {name: value for name, value in options.items() if name in typed or name not in ("episodes", "q0")}
@@ -173,8 +166,8 @@ def fit(world: World, typed: Options, *, use_level: bool = True) -> Settings:
         "gamma": world.gamma,
         "alpha": "visits" if world.is_noisy else Settings.alpha,
         "episodes": max(FEWEST_SWEEPS if plans else FEWEST_EPISODES, 4 * world.open_cells),
-        "max_steps": max(FEWEST_STEPS, 4 * world.open_cells),
-        "follow": "random" if wanted.get("agent") == "td" else None,
+        "max_steps": world.default_max_steps,
+        "follow": "random" if "follow" in used else None,
     }
     chosen = {"lambda_" if name == "lambda" else name: value for name, value in options.items()}
     settings = Settings(**{**defaults, **chosen})
@@ -182,16 +175,13 @@ def fit(world: World, typed: Options, *, use_level: bool = True) -> Settings:
     return settings
 
 
-def _extends(name: str, options: Mapping[str, Any]) -> bool:
-    return bool(options.get(name, EXTENSIONS[name]) != EXTENSIONS[name])
-
-
 def _refuse_undefined(settings: Settings, options: Options) -> None:
-    extensions = [name for name in EXTENSIONS if _extends(name, options)]
+    extensions = [name for name in EXTENSIONS if is_varied(name, options)]
     if len(extensions) > 1:
         raise InputError(f"{' and '.join(extensions)} each define a different rule and cannot be combined; keep one")
-    if settings.agent == "monte-carlo" and settings.max_steps > LONGEST_REMEMBERED_EPISODE:
-        raise InputError(f"monte-carlo keeps whole episodes, so max-steps is at most {LONGEST_REMEMBERED_EPISODE:,}")
+    if settings.rule.keeps is Keeps.EPISODE and settings.max_steps > LONGEST_REMEMBERED_EPISODE:
+        most = f"{LONGEST_REMEMBERED_EPISODE:,}"
+        raise InputError(f"{settings.agent} keeps whole episodes, so max-steps is at most {most}")
 
 
 def _refuse_ignored(typed: Options, settled: Sequence[Settings]) -> None:

@@ -10,26 +10,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import solver
-from engine.assembly import blank_ledger
-from engine.diagnosis import diagnose
+from engine.analysis.diagnosis import diagnose
+from engine.analysis.level_faults import Finding
+from engine.analysis.reference import optimum_of
+from engine.analysis.remedies import Remedy, find_remedy, may_have_remedy
+from engine.arrays import Floats, Ints
 from engine.events import DIFFERED
-from engine.kernel.parts import LENGTH, RETURN
-from engine.learner import Learner, Lookout
-from engine.level_faults import Finding
 from engine.options import Value
-from engine.pacing import Pacer
-from engine.records import Update
-from engine.remedies import Remedy, find_remedy, may_have_remedy
-from engine.run import Run
+from engine.run.assembly import blank_episode_log
+from engine.run.learner import Breakpoint, Learner
+from engine.run.pacing import Pacer
+from engine.run.run import Run
+from engine.run.student import StudentRule
+from engine.runtime.agent import LENGTH, RETURN
+from engine.runtime.records import Update
 from engine.settings import Request, Settings
-from engine.student import StudentRule
-from engine.truth import optimum_of
-from engine.world import Floats, Ints, World
+from engine.world.world import World
 
 SLICE_SECONDS = 0.05
 # The search for advice adds under two seconds, or under five times the run, with time left for its last trial.
 SEARCH_SECONDS, SEARCH_MULTIPLE = 1.6, 4
-# Moves that take about as long to interpret as the compiled kernel takes to load.
+# Moves that take about as long to interpret as compiled code takes to load.
 WORTH_COMPILING = 30_000
 SETTLING_MOVES, SETTLING_EPISODES = 4000, 30
 
@@ -109,20 +110,25 @@ def train(
     began, request = time.perf_counter(), request or Request(settings.in_force(), {})
     run = Run(world, settings, student=student)
     keeps = by_episode and isinstance(run.learner, Learner)
-    ledger = run.learner.keep_ledger(settings.episodes) if keeps else blank_ledger(0)[0]  # type: ignore[union-attr]
+    episode_log = run.learner.keep_episode_log(settings.episodes) if keeps else blank_episode_log(0)[0]  # type: ignore[union-attr]
     checks = student is not None and student.against is not None
-    lookout = Lookout(DIFFERED * checks, gather=on_updates) if checks or on_updates else None
+    stop_at = Breakpoint(DIFFERED * checks, gather=on_updates) if checks or on_updates else None
     pacer, differed = Pacer(SLICE_SECONDS), False
     while not run.is_over and not differed:
-        differed = pacer.run(lambda moves: run.advance(moves, run.budget, lookout), lambda: run.step)
+        differed = pacer.run(lambda moves: run.advance(moves, run.budget, stop_at), lambda: run.step)
         if isinstance(run.learner, Learner) and not run.learner.is_compiled and _moves_left(run) > WORTH_COMPILING:
             run.learner.compile()
         if on_progress:
             on_progress(run.state.now.episode)
-    ledger = ledger[: run.state.now.episode]
+    episode_log = episode_log[: run.state.now.episode]
     difference = run.state.updates[0] if differed else None
     return Training(
-        run, ledger[:, RETURN], ledger[:, LENGTH].astype(np.int64), difference, time.perf_counter() - began, request
+        run,
+        episode_log[:, RETURN],
+        episode_log[:, LENGTH].astype(np.int64),
+        difference,
+        time.perf_counter() - began,
+        request,
     )
 
 

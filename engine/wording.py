@@ -20,7 +20,7 @@ def spelt(value: object) -> str:
 
 
 def signed(value: float, digits: int = 4) -> str:
-    return "+" * (value > 0) + plain(value, digits)
+    return ("+" if value > 0 else "") + plain(value, digits)
 
 
 def percent(share: float) -> str:

@@ -1,3 +1,3 @@
-from tui.program import run
+from tui.process import run
 
 run()

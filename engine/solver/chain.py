@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine import graph
+from engine.arrays import Bools, Floats, Ints
 from engine.solver.linear import Solver, linear_solver
-from engine.world import Bools, Floats, Ints
+from engine.world import graph
 
 # After the states come two more nodes. A fall goes to RESTART (`ANY_START`), which draws a start and takes no time.
 END, RESTART = -2, -1
@@ -15,7 +15,7 @@ ROUNDING = 1e-13
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Sums:
     """Sums, each with the sum of its terms' sizes, which bounds its rounding error."""
 
     value: Floats
@@ -25,17 +25,17 @@ class Estimate:
     def error(self) -> Floats:
         return ROUNDING * self.size + np.finfo(float).tiny
 
-    def snapped(self) -> "Estimate":
+    def snapped(self) -> "Sums":
         """With rounding errors around zero removed: 0.1 + 0.2 − 0.3 is not a profit."""
-        return Estimate(np.where(np.abs(self.value) > ROUNDING * self.size, self.value, 0.0), self.size)
+        return Sums(np.where(np.abs(self.value) > ROUNDING * self.size, self.value, 0.0), self.size)
 
 
 @dataclass(frozen=True)
 class Worth:
     """Over n moves the return tends to n × gain + bias. Only an endless episode at gamma 1 has a gain."""
 
-    bias: Estimate
-    gain: Estimate | None = None
+    bias: Sums
+    gain: Sums | None = None
 
     @property
     def values(self) -> Floats:
@@ -88,7 +88,7 @@ class Chain:
         lap_moves = solve(moves)
         laps = np.divide(1, lap_moves, out=np.zeros(self.nodes), where=anchors & (lap_moves > 0))
 
-        def long_run_mean(pay: Floats) -> Estimate:
+        def long_run_mean(pay: Floats) -> Sums:
             lap = _estimate(solve, pay).snapped()
             return _estimate(solve, self.ahead(lap.value * laps)).snapped()
 
@@ -96,11 +96,11 @@ class Chain:
         surplus = np.where(anchors, 0.0, solve(rewards - gain.value * moves))
         size = np.where(anchors, 0.0, solve(np.abs(rewards) + gain.size * moves))
         offset = long_run_mean(surplus * moves)
-        return Worth(Estimate(surplus - offset.value, size + offset.size), gain if gain.value.any() else None)
+        return Worth(Sums(surplus - offset.value, size + offset.size), gain if gain.value.any() else None)
 
 
-def _estimate(solve: Solver, pay: Floats) -> Estimate:
+def _estimate(solve: Solver, pay: Floats) -> Sums:
     if not pay.any():
-        return Estimate(pay, pay)
+        return Sums(pay, pay)
     total = solve(pay)
-    return Estimate(total, solve(np.abs(pay)) if pay.min() < 0 < pay.max() else np.abs(total))
+    return Sums(total, solve(np.abs(pay)) if pay.min() < 0 < pay.max() else np.abs(total))

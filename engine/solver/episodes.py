@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from engine import graph
+from engine.arrays import Floats, Ints
 from engine.events import FELL, WON
-from engine.solver.chain import END, Chain, Estimate, Worth
-from engine.world import Floats, Ints, World
+from engine.solver.chain import END, Chain, Sums, Worth
+from engine.world import graph
+from engine.world.world import World
 
 MOVES_BETWEEN_CHECKS = 64
 NEGLIGIBLE = 1e-17
@@ -60,8 +61,8 @@ class Episodes:
         by_node = np.bincount(self.tails, self.weights * pay, self.nodes + END).astype(float, copy=False)
         [worth] = chain.worths([by_node], gamma)
 
-        def at_start(sums: Estimate) -> Estimate:
-            return Estimate(sums.value[self.starts].mean(axis=1), sums.size[self.starts].mean(axis=1))
+        def at_start(sums: Sums) -> Sums:
+            return Sums(sums.value[self.starts].mean(axis=1), sums.size[self.starts].mean(axis=1))
 
         return Worth(at_start(worth.bias), worth.gain and at_start(worth.gain).snapped()).values
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.graph import Neighbours
-from engine.solver.chain import END, ROUNDING, Estimate, Worth
+from engine.arrays import Floats, Ints
+from engine.solver.chain import END, ROUNDING, Sums, Worth
 from engine.solver.problem import Problem, ties_for_best
-from engine.world import Floats, Ints
+from engine.world.graph import Neighbours
 
 # Sweeps between two evaluations: enough to cross the level, unless this many in a row switch nothing.
 LEAST_SWEEPS, PATIENCE = 20, 4
@@ -41,10 +41,10 @@ def _improved(problem: Problem, policy: Ints, worth: Worth) -> Ints:
         return better
     keeps_gain = ties_for_best(for_gain.q_worth(Worth(worth.gain)).bias, problem.choices)
     for_bias = replace(problem, rewards=problem.rewards - worth.gain.value[:END], choices=keeps_gain)
-    return climb(for_bias, policy, Estimate(worth.bias.value, worth.bias.size + worth.gain.size))
+    return climb(for_bias, policy, Sums(worth.bias.value, worth.bias.size + worth.gain.size))
 
 
-def climb(problem: Problem, policy: Ints, worth: Estimate) -> Ints:
+def climb(problem: Problem, policy: Ints, worth: Sums) -> Ints:
     """Carry each improvement far back. Without this, every cell of a corridor would take a linear solve."""
     policy, values, errors = policy.copy(), worth.value, worth.error[:END]
     barred = np.where(problem.choices, 0.0, -np.inf)

@@ -5,13 +5,14 @@ from typing import Literal, Self
 
 import numpy as np
 
+from engine.arrays import Bools, Floats, Ints
 from engine.events import ENDED, FELL, LOST, WON
-from engine.level import Cell
+from engine.level.level import Cell
 from engine.solver.chain import RESTART
 from engine.solver.episodes import Episodes
 from engine.solver.problem import Problem
 from engine.solver.solution import Solution
-from engine.world import Bools, Floats, Ints, World
+from engine.world.world import World
 
 Outcome = Literal["goal", "hole", "loop"]
 
@@ -71,7 +72,7 @@ def prospects(world: World, actions: Ints) -> Prospects:
 
 def episodes_of(world: World, policies: Ints) -> Episodes:
     """Of policies with one action a state."""
-    return Episodes(world, np.eye(world.actions)[policies])
+    return Episodes(world, np.eye(world.action_count)[policies])
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from engine.arrays import Floats, Ints
 from engine.solver.elimination import Elimination
-from engine.world import Floats, Ints
 
 Solver = Callable[[Floats], Floats]
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.arrays import Bools, Ints
 from engine.events import ENDED
 from engine.solver.chain import END, Worth
 from engine.solver.improving import iterate
 from engine.solver.problem import Problem, best_actions
 from engine.solver.solution import drowns_rewards
-from engine.world import Bools, Ints
 
 
 def with_loops(problem: Problem, policy: Ints, worth: Worth) -> tuple[Ints, Worth]:

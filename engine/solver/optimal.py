@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.arrays import Floats, Ints
 from engine.events import WON
-from engine.graph import UNREACHED
 from engine.solver.chain import END, RESTART
 from engine.solver.improving import climb, iterate
 from engine.solver.loops import with_loops
+from engine.solver.policies import chances_of, random_policy
 from engine.solver.problem import Problem, best_actions
 from engine.solver.solution import Solution, solution_of
 from engine.solver.success import win_chances
-from engine.world import Floats, Ints, World
+from engine.world.graph import UNREACHED
+from engine.world.world import World
 
 
 def solve(world: World, gamma: float | None = None, epsilon: float = 0.0, guess: Ints | None = None) -> Solution:
@@ -28,7 +30,7 @@ def solve(world: World, gamma: float | None = None, epsilon: float = 0.0, guess:
     if problem.gamma == 1:
         policy, worth = with_loops(problem, policy, worth)
     q = problem.q_worth(worth)
-    best = best_actions(q, problem.choices) | (np.arange(world.actions)[:, None] == policy)
+    best = best_actions(q, problem.choices) | (np.arange(world.action_count)[:, None] == policy)
     if not np.isposinf(worth.values).any():
         best |= problem.choices & np.isneginf(worth.values[:END])
     finishing, wins = _most_successful(replace(problem, choices=best), policy)
@@ -79,3 +81,10 @@ def _most_successful(problem: Problem, policy: Ints) -> tuple[Ints, Floats]:
         return policy, wins
     policy, _ = iterate(for_success, policy)
     return policy, win_chances(problem, problem.chances(policy))
+
+
+def followed_chances(world: World, follow: str, gamma: float) -> Floats:
+    """The fixed policy that a prediction evaluates."""
+    if follow == "optimal":
+        return chances_of(world, solve(world, gamma).policy)
+    return random_policy(world)

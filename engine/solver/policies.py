@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from engine.arrays import Floats, Ints
 from engine.solver.chain import RESTART
 from engine.solver.problem import Problem, best_actions
 from engine.solver.solution import Solution, solution_of
 from engine.solver.success import win_chances
-from engine.world import Floats, Ints, World
+from engine.world.world import World
 
 
 def random_policy(world: World) -> Floats:

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.arrays import Bools, Floats, Ints
 from engine.events import WON
-from engine.solver.chain import END, RESTART, Chain, Estimate, Worth, by_node
-from engine.world import Bools, Floats, Ints, World
+from engine.solver.chain import END, RESTART, Chain, Sums, Worth, by_node
+from engine.world.world import World
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +56,10 @@ class Problem:
         return self.rewards + self.gamma * self.ahead(values)
 
     def q_worth(self, worth: Worth) -> Worth:
-        bias = Estimate(self.q(worth.bias.value), np.abs(self.rewards) + self.gamma * self.ahead(worth.bias.size))
+        bias = Sums(self.q(worth.bias.value), np.abs(self.rewards) + self.gamma * self.ahead(worth.bias.size))
         if worth.gain is None:
             return Worth(bias)
-        return Worth(bias, Estimate(self.ahead(worth.gain.value), self.ahead(worth.gain.size)).snapped())
+        return Worth(bias, Sums(self.ahead(worth.gain.value), self.ahead(worth.gain.size)).snapped())
 
     def exploring(self, chosen: Floats, q: Floats) -> Floats:
         """(1 − ε) × the chosen action's Q + ε × the mean Q."""
@@ -67,12 +68,12 @@ class Problem:
         return np.asarray((1 - self.epsilon) * chosen + self.epsilon * (q * self.world.evenly).sum(axis=0))
 
     def chances(self, policy: Ints) -> Floats:
-        chosen: Floats = (np.arange(self.world.actions)[:, None] == policy).astype(float)
+        chosen: Floats = (np.arange(self.world.action_count)[:, None] == policy).astype(float)
         return chosen if self.epsilon == 0 else (1 - self.epsilon) * chosen + self.epsilon * self.world.evenly
 
     def chain(self, chances: Floats) -> Chain:
         starts, nodes = self.world.starts, self.world.states - END
-        states, actions = np.divmod(np.flatnonzero(chances.T > 0), self.world.actions)
+        states, actions = np.divmod(np.flatnonzero(chances.T > 0), self.world.action_count)
         weights = (self.chance[:, states] * chances[actions, states]).T.ravel()
         heads = self.successors[:, actions, states].T.ravel() % nodes
         tails, possible = np.repeat(states, len(self.chance)), weights > 0
@@ -87,7 +88,7 @@ class Problem:
         return self.chain(chances).worths([(chances * self.rewards).sum(axis=0)], self.gamma)[0]
 
 
-def ties_for_best(q: Estimate, among: Bools) -> Bools:
+def ties_for_best(q: Sums, among: Bools) -> Bools:
     """The actions that no other beats by more than rounding."""
     error = q.error
     return np.asarray(among & (q.value + error >= np.where(among, q.value - error, -np.inf).max(axis=0)))

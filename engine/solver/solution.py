@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.arrays import Bools, Floats, Ints
 from engine.solver.chain import END, RESTART
-from engine.world import Bools, Floats, Ints, World
+from engine.world.world import World
 
 # Once a value is this many times the largest reward, one move's reward is close to its rounding error.
 DROWNING = 1e10

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.events import LOST, WON
 from engine.solver.chain import END, by_node
 from engine.solver.problem import Problem
-from engine.world import Floats
 
 
 def win_chances(problem: Problem, chances: Floats) -> Floats:

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from engine.solver.chain import RESTART, Estimate, Worth
+from engine.arrays import Floats
+from engine.solver.chain import RESTART, Sums, Worth
 from engine.solver.problem import Problem, best_actions
 from engine.solver.solution import Solution, solution_of
 from engine.solver.success import win_chances
-from engine.world import Floats, World
+from engine.world.world import World
 
 
 def backup(world: World, values: Floats, gamma: float) -> Floats:
@@ -31,7 +32,7 @@ def sweeps(
         before, values = values, problem.with_ends(_swept(problem, problem.q(values), chances))
         if np.array_equal(before, values):
             break
-    q = problem.q_worth(Worth(Estimate(values, np.abs(values))))
+    q = problem.q_worth(Worth(Sums(values, np.abs(values))))
     best = best_actions(q, problem.choices)
     policy = best.argmax(axis=0)
     followed = problem.chances(policy) if chances is None else chances.T

@@ -3,9 +3,9 @@
 from contextlib import contextmanager
 from unittest import mock
 
-from engine import compiler
-from engine.kernel.parts import NONE
-from engine.run import Run
+from engine.run.run import Run
+from engine.runtime import compiler
+from engine.runtime.agent import NO_ACTION
 from engine.settings import parse_agent, settle
 from tests.engine.solver.worlds import Tile, world_of
 
@@ -69,6 +69,6 @@ def bits(state):
     """All that a state holds, in a form to compare exactly."""
     tables = {name: table.tobytes() for name, table in state.tables.items()}
     now = {name: getattr(state.now, name) for name in state.now.__slots__}
-    if now["action"] == NONE:
+    if now["action"] == NO_ACTION:
         del now["reason"]  # describes a committed action only
     return tables, now, state.moved, state.updates, state.settings.in_force(), state.world.level.grid

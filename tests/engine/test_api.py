@@ -55,7 +55,7 @@ def test_bad_input_is_refused(call):
 
 
 def test_a_missing_gymnasium_is_named(monkeypatch):
-    monkeypatch.delitem(sys.modules, "engine.gym", raising=False)
+    monkeypatch.delitem(sys.modules, "engine.world.gym", raising=False)
     monkeypatch.setitem(sys.modules, "gymnasium", None)
     with pytest.raises(ImportError, match="needs Gymnasium"):
         engine.make_env("cliff")

@@ -1,7 +1,8 @@
 import pytest
 
+from engine.algorithms.registry import AGENTS
 from engine.errors import InputError
-from engine.options import AGENTS, parse_option
+from engine.options import parse_option
 from engine.settings import parse_agent, settle, settle_all
 from tests.engine.runs import settings_of
 from tests.engine.solver.worlds import Tile, world_of

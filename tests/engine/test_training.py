@@ -9,7 +9,7 @@ from tests.engine.solver.worlds import world_of
 
 @pytest.mark.parametrize("spec", ["sarsa", "monte-carlo", "td:lambda=0.5", "q-learning:planning=3"])
 def test_every_update_is_handed_over_once_and_changes_nothing(spec, monkeypatch):
-    monkeypatch.setattr("engine.learner.GATHERED_UPDATES", 7)
+    monkeypatch.setattr("engine.run.learner.GATHERED_UPDATES", 7)
     stepped, shown, handed = run_of(WORLDS[0], spec, episodes=15, max_steps=60), [], []
     while not stepped.is_over:
         stepped.advance(1)

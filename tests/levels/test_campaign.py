@@ -4,9 +4,9 @@ from itertools import product
 import pytest
 
 import levels
-from engine.dynamics import build_world
-from engine.reading import load_level
-from engine.stage import read_stage
+from engine.campaign.stage_table import read_stage
+from engine.level.reading import load_level
+from engine.world.dynamics import build_world
 
 each_stage = pytest.mark.parametrize("path", levels.stages(), ids=lambda path: path.stem)
 

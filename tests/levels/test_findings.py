@@ -47,7 +47,7 @@ def test_sarsa_finds_the_edge_if_it_stops_exploring_before_it_has_learnt_to_fear
 
 def test_q_learning_has_the_noisier_returns_but_the_steadier_values():
     agents = ("q-learning", "sarsa")
-    q_return, sarsa_return = (trained(CLIFF, 100, agent=a, alpha=0.5).ledgers[:, 400:, 0].std() for a in agents)
+    q_return, sarsa_return = (trained(CLIFF, 100, agent=a, alpha=0.5).episode_logs[:, 400:, 0].std() for a in agents)
     assert q_return > 1.5 * sarsa_return
     q_value, sarsa_value = (
         np.std([run.state.values[CLIFF.starts[0]] for run in runs_of(CLIFF, 50, agent=a, alpha=0.5)]) for a in agents

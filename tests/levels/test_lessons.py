@@ -9,7 +9,7 @@ import pytest
 import levels
 from engine import solver
 from engine.events import BUMPED, WON
-from engine.learner import Lookout
+from engine.run.learner import Breakpoint
 from tests.levels.trials import FOREVER, compare, greedy_walks, runs_of, trained, world_of
 
 UPDATE, SPREAD, DISCOUNT, EXPLORE, ICE, CLIFF, DECAY, N_STEPS, CASINO, PLANNING = map(world_of, levels.stages())
@@ -60,15 +60,15 @@ def test_the_discount_picks_the_prize(gamma, way):
 
 def test_without_a_discount_the_agent_dawdles_until_time_runs_out():
     assert solver.solve(DISCOUNT, 1).best[DISCOUNT.starts[0], UP]
-    assert np.mean([run.state.curve.cut[-20:].mean() for run in runs_of(DISCOUNT, 50, gamma=1)]) > 2 / 3
+    assert np.mean([run.state.curve.truncated[-20:].mean() for run in runs_of(DISCOUNT, 50, gamma=1)]) > 2 / 3
 
 
 def test_a_greedy_agent_keeps_the_first_prize():
-    ledgers = trained(EXPLORE, 400).ledgers
-    small_first = ledgers[:, 0, 0] == 1
+    episode_logs = trained(EXPLORE, 400).episode_logs
+    small_first = episode_logs[:, 0, 0] == 1
     assert 0.7 < small_first.mean() < 0.8  # 3/4, by the gambler's ruin
-    assert (ledgers[small_first, 1:, :2] == 1).all()
-    assert (ledgers[:, -1, 0] == 1).mean() > 0.9
+    assert (episode_logs[small_first, 1:, :2] == 1).all()
+    assert (episode_logs[:, -1, 0] == 1).mean() > 0.9
 
 
 def test_a_wholly_random_agent_knows_the_way_and_earns_less():
@@ -92,8 +92,8 @@ def test_on_ice_a_large_alpha_keeps_flipping_arrows_and_a_small_one_is_still_lea
 
 def test_q_learning_walks_the_edge_and_falls_while_sarsa_keeps_away():
     def falls(agent):
-        ledgers = trained(CLIFF, 100, agent=agent, alpha=0.25).ledgers[:, -60:]
-        return (-ledgers[:, :, 0] - ledgers[:, :, 1]).mean() / 99
+        episode_logs = trained(CLIFF, 100, agent=agent, alpha=0.25).episode_logs[:, -60:]
+        return (-episode_logs[:, :, 0] - episode_logs[:, :, 1]).mean() / 99
 
     assert greedy_walks(CLIFF, 200)[CLIFF.shortest_path] == 1
     walks = greedy_walks(CLIFF, 200, agent="sarsa", alpha=0.25)
@@ -110,13 +110,13 @@ def test_no_fixed_epsilon_comes_near_a_decaying_one():
 
 def test_fast_decay_settles_for_less_and_slow_decay_keeps_falling():
     assert greedy_walks(DECAY, 200, epsilon=1, epsilon_decay=0.5)[1] > 0.9
-    assert (trained(DECAY, 200, epsilon=1, epsilon_decay=0.995).ledgers[:, -20:, 0] == -5).mean() > 0.05
+    assert (trained(DECAY, 200, epsilon=1, epsilon_decay=0.995).episode_logs[:, -20:, 0] == -5).mean() > 0.05
 
 
 def test_one_arrival_pays_the_last_n_moves_bumps_included():
     bumps = 0
     for run in runs_of(N_STEPS, 50, until=0, n=10):
-        run.advance(FOREVER, lookout=Lookout(WON))
+        run.advance(FOREVER, stop_at=Breakpoint(WON))
         paid = [update for update in run.state.updates if update.new > 0]
         assert len(paid) == 10
         bumps += any(update.events & BUMPED for update in paid)

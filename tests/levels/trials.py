@@ -4,14 +4,14 @@ from collections import Counter
 from functools import cache
 
 from engine import solver
-from engine.batch import Batch
-from engine.dynamics import build_world
-from engine.entrants import line_up
-from engine.experiment import Experiment
-from engine.pacing import Pacer
-from engine.reading import load_level, read_level
-from engine.run import Run
+from engine.experiment.batch import SeedRunner
+from engine.experiment.configurations import configurations_of
+from engine.experiment.experiment import Experiment
+from engine.level.reading import load_level, read_level
+from engine.run.pacing import Pacer
+from engine.run.run import Run
 from engine.settings import parse_options, settle
+from engine.world.dynamics import build_world
 
 FOREVER = 10**12
 
@@ -23,13 +23,13 @@ def world_of(level):
 
 
 def compare(world, runs, **options):
-    experiment = Experiment(line_up(world, parse_options(options), [{}]), runs)
+    experiment = Experiment(configurations_of(world, parse_options(options), [{}]), runs)
     experiment.run()
     return experiment.results[0]
 
 
 def trained(world, runs, **options):
-    batch = Batch(line_up(world, parse_options(options), [{}])[0], greedy_trials=False)
+    batch = SeedRunner(configurations_of(world, parse_options(options), [{}])[0], greedy_trials=False)
     batch.learner.compile()
     return batch.train(range(runs), Pacer(1), lambda: False)
 

@@ -9,13 +9,13 @@ from unittest import mock
 from textual import events
 from textual.keys import _character_to_key
 
-from engine.reading import load_level, read_level
+from engine.level.reading import load_level, read_level
 from engine.settings import parse_agent
 from tui.app import GridApp
-from tui.opening import Opening
-from tui.session.lane import Lane
-from tui.widgets.base import GameScreen
+from tui.session.opening import Opening
+from tui.session.trainer import Trainer
 from tui.widgets.clock import FrameClock
+from tui.widgets.screen import GameScreen
 
 PATIENCE = 60  # seconds
 
@@ -76,7 +76,9 @@ class Game:
     async def settle(self):
         await self.until(
             lambda: (
-                not any(lane.job for lane in self.session.lanes) if self.session and self.screen_is_playing else True
+                not any(trainer.job for trainer in self.session.trainers)
+                if self.session and self.screen_is_playing
+                else True
             )
         )
 
@@ -119,10 +121,10 @@ async def playing(level=None, size=(80, 24), colours="truecolor", **opening):
     """The app on a level, paused, or on the menu. Only the test draws frames, and nothing compiles behind it."""
     clock = Clock()
     env = {"COLORTERM": colours, "TERM": "xterm"}
-    with mock.patch.object(Lane, "warm_up"), mock.patch.object(FrameClock, "wake"), mock.patch.dict(os.environ, env):
+    with mock.patch.object(Trainer, "warm_up"), mock.patch.object(FrameClock, "wake"), mock.patch.dict(os.environ, env):
         app = GridApp(opening_of(level, **opening), clock)
         async with app.run_test(size=size, notifications=True) as pilot:
             game = Game(app, pilot, clock)
             await game.frame()
             yield game
-        game.last_words = app.keep_unsaved_work()
+        game.last_words = app.copies.close(app.sessions_to_save, app.documents)

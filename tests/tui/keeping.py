@@ -1,11 +1,12 @@
 """Helpers for the tests of saving runs and of recovery copies."""
 
-from engine.dynamics import build_world
-from engine.reading import load_level
-from engine.run import Run
-from engine.saved import load_run, save_run
+from tests.tui.screens.editor.driving import press
+
+from engine.level.reading import load_level
+from engine.run.run import Run
+from engine.run.saved import load_run, save_run
 from engine.settings import fit
-from tests.tui.editor.driving import press
+from engine.world.dynamics import build_world
 from tui.session.summary import RunSummary
 
 
@@ -34,8 +35,8 @@ def copied_episodes(data_folder):
 def copies_written(game):
     """Lets enough time pass for whatever has changed to be copied."""
     for _ in range(2):
-        game.app.run_copies.writer.wait()
-        game.app.edit_copies.writer.wait()
+        game.app.copies.runs.writer.wait()
+        game.app.copies.edits.writer.wait()
         game.clock.now += 60
         game.app.update_copies()
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from engine.saved import load_run
-from tests.tui.editor.driving import press
+from engine.run.saved import load_run
 from tests.tui.game import playing
 from tests.tui.keeping import choose, copied_episodes, copies_written, episodes_in, saved
+from tests.tui.screens.editor.driving import press
 from tui.session.run_file import RunFile
 
 A, A2 = Path("a.gridrun"), Path("a-2.gridrun")

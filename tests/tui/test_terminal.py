@@ -9,13 +9,13 @@ import pytest
 
 pytest.importorskip("termios")
 
-from engine.saved import load_run
+from engine.run.saved import load_run
 from tests.terminal import Terminal
 from tests.tui.monkey import TYPED
 
 ENDLESS = "--episodes", 1_000_000_000
 WITHOUT_NUMBA = "import sys; sys.modules['numba'] = None; import tui.__main__"
-BROKEN = "from tui.play import bars; bars.timeline = None; import tui.__main__"
+BROKEN = "from tui.panels import bars; bars.episode_of = None; import tui.__main__"
 STOPPED_AS_IT_OPENS = """
 from tui.app import GridApp
 

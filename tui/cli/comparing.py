@@ -4,19 +4,19 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from engine import api
-from engine.batch import Result, late_episodes
-from engine.entrants import parse_sweep
 from engine.errors import InputError
-from engine.experiment import Experiment
+from engine.experiment.batch import Result, late_episodes
+from engine.experiment.configurations import parse_sweep
+from engine.experiment.experiment import Experiment
 from engine.wording import counted, plain
 from tui.cli import outputs
 from tui.cli.console import progress, say
-from tui.cli.documents import numbers, say_json
 from tui.cli.flags import Typed, learner_options
 from tui.cli.inputs import named_world
+from tui.cli.json_output import numbers, say_json
 from tui.cli.prose import heading, settings_line, table, wrapped
-from tui.experiment.figures import MISSING, table_key, table_row
 from tui.export.results import results_csv, results_svg, view_named
+from tui.reports.results import MISSING, table_key, table_row
 
 OUTPUTS = {"svg": outputs.PICTURE, "csv": outputs.RESULTS}
 
@@ -27,7 +27,7 @@ def compare(typed: Typed) -> None:
     sweeps = _sweeps(typed["sweep"])
     experiment = api.plan(named_world(typed), agents, runs, sweeps, typed["threads"], learner_options(typed))
     outputs.check_outputs(typed, OUTPUTS)
-    view = view_named(experiment.entrants, outputs.curve_for(typed, "svg"))
+    view = view_named(experiment.configurations, outputs.curve_for(typed, "svg"))
     with progress(experiment.total, "runs") as show:
         experiment.run(show)
     results = experiment.results
@@ -53,43 +53,43 @@ def _lines(experiment: Experiment) -> list[str]:
     columns = [name for name in rows[0] if any(row[name] != MISSING for row in rows)]
     effort = f"{counted(experiment.steps, 'step')} in {plain(experiment.seconds, 2)} s."
     return [
-        heading(results[0].entrant.world.level, f"{counted(experiment.runs, 'run')} each"),
+        heading(results[0].configuration.world.level, f"{counted(experiment.runs, 'run')} each"),
         *_settings(results),
         "",
         *table([columns, *([row[name] for name in columns] for row in rows)]),
         "",
-        *map(wrapped, [*table_key(experiment.entrants), "Moves: the mean length of all the episodes.", effort]),
+        *map(wrapped, [*table_key(experiment.configurations), "Moves: the mean length of all the episodes.", effort]),
     ]
 
 
 def _settings(results: Sequence[Result]) -> Iterator[str]:
     """Those that all share, then whatever else a label does not say."""
-    in_force = [result.entrant.settings.in_force() for result in results]
+    in_force = [result.settings.in_force() for result in results]
     shared = {name: value for name, value in in_force[0].items() if all(one.get(name) == value for one in in_force)}
     yield settings_line(shared)
     rest = [
         (
-            result.entrant,
-            settings_line({key: own[key] for key in own if key not in {"agent", *shared, *result.entrant.swept}}),
+            result.configuration,
+            settings_line({key: own[key] for key in own if key not in {"agent", *shared, *result.configuration.swept}}),
         )
         for result, own in zip(results, in_force, strict=True)
     ]
-    for entrant, line in rest:
+    for configuration, line in rest:
         # A default can follow a swept rule, as alpha does slip. Then each value gets its line.
-        alike = [other for other, other_line in rest if other.name == entrant.name and other_line == line]
-        varies = len(alike) < sum(other.name == entrant.name for other, _ in rest)
-        if line and (varies or entrant is alike[0]):
-            yield f"{entrant.label if varies else entrant.name}: {line}"
+        alike = [other for other, other_line in rest if other.name == configuration.name and other_line == line]
+        varies = len(alike) < sum(other.name == configuration.name for other, _ in rest)
+        if line and (varies or configuration is alike[0]):
+            yield f"{configuration.label if varies else configuration.name}: {line}"
 
 
 def _document(result: Result) -> dict[str, Any]:
-    entrant = result.entrant
-    greedy = {"mean_return": result.greedy_return, "ci95": result.probes.ci95, "finished": result.greedy_finished}
-    curve = {"episodes": result.probed.tolist()} | {key: numbers(values) for key, values in greedy.items()}
+    configuration = result.configuration
+    greedy = {"mean_return": result.greedy_return, "ci95": result.evaluations.ci95, "finished": result.greedy_finished}
+    curve = {"episodes": result.evaluated_at.tolist()} | {key: numbers(values) for key, values in greedy.items()}
     return {
-        "agent": entrant.settings.agent,
-        "label": entrant.label,
-        "settings": {**entrant.settings.in_force(), **entrant.swept},
+        "agent": configuration.settings.agent,
+        "label": configuration.label,
+        "settings": {**configuration.settings.in_force(), **configuration.swept},
         "mean_return": numbers(result.mean_return),
         "ci95": numbers(result.ci95),
         "mean_length": numbers(result.mean_length),
@@ -98,9 +98,9 @@ def _document(result: Result) -> dict[str, Any]:
         "unsolved_seeds": result.unsolved_seeds,
         "best_return": numbers(result.best_return),
         "late": {
-            "episodes": late_episodes(entrant.settings.episodes),
+            "episodes": late_episodes(configuration.settings.episodes),
             "mean_return": numbers(result.late.mean),
             "ci95": numbers(result.late.ci95),
         },
-        **({"rms_error": numbers(result.rms_error)} if entrant.settings.predicts else {"greedy": curve}),
+        **({"rms_error": numbers(result.rms_error)} if configuration.settings.predicts else {"greedy": curve}),
     }

@@ -11,7 +11,7 @@ from typing import TextIO
 import click
 
 from engine.errors import InputError
-from tui.ascii import needs_ascii, to_ascii
+from tui.render.ascii import needs_ascii, to_ascii
 
 BAR_CELLS = 24
 PATIENCE_SECONDS = 0.5

@@ -6,21 +6,21 @@ from collections.abc import Iterator
 
 import levels
 from engine import solver
+from engine.analysis.level_faults import level_faults
+from engine.analysis.reference import best_policy
 from engine.errors import InputError, printable
 from engine.files import write_atomically
-from engine.generators import generate, starter
-from engine.level import Kind, Level
-from engine.level_faults import level_faults
+from engine.level.generators import generate, starter
+from engine.level.level import Kind, Level
+from engine.level.reading import Overrides, load_level, read_level
 from engine.options import parse_option
-from engine.reading import Overrides, load_level, read_level
-from engine.truth import best_policy
 from engine.wording import counted, percent, plain, spelt
-from engine.world import World
+from engine.world.world import World
 from tui.cli.console import say, stopping_at_once
-from tui.cli.documents import numbers, say_json
 from tui.cli.flags import Typed
 from tui.cli.grids import tile_lines
 from tui.cli.inputs import named_level, overrides_of
+from tui.cli.json_output import numbers, say_json
 from tui.cli.prose import heading, pairs, wrapped
 
 GENERATED = ("maze", "rooms", "lake")
@@ -31,7 +31,7 @@ _SIZE = re.compile(r"\s*([0-9]{1,9})\s*[x×,]\s*([0-9]{1,9})\s*", re.IGNORECASE)
 def check(typed: Typed) -> None:
     file, world = named_level(typed)
     if file.level.stage:
-        from engine.stage import read_stage
+        from engine.campaign.stage_table import read_stage
 
         read_stage(file)
     with stopping_at_once():
@@ -106,7 +106,7 @@ def _tiles(world: World) -> Iterator[str]:
 
 
 def _first_text(typed: Typed) -> str:
-    from engine.writing import write_level
+    from engine.level.writing import write_level
 
     sources, overrides = [name for name in ("from", *GENERATED) if typed[name] is not None], overrides_of(typed)
     if len(sources) > 1:

@@ -69,7 +69,7 @@ def _learner_flag(name: str) -> Flag:
 
 def _help(name: str) -> str:
     option = OPTIONS[name]
-    choices = [*["a number"] * bool(option.bounds), *option.words, *["your_rule.py"] * (name == "agent")]
+    choices = [*(["a number"] if option.bounds else []), *option.words, *(["your_rule.py"] if name == "agent" else [])]
     return f"{option.help[:-1]}: {', '.join(choices[:-1])} or {choices[-1]}." if option.words else option.help
 
 

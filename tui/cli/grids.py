@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from engine.level import ARROWS, Kind, Level, Tile
+from engine.arrays import Bools, Floats
+from engine.level.level import Kind, Level, Tile
 from engine.wording import fitted
-from engine.world import NO_STATE, Bools, Floats, World
-from tui.arrows import UNVISITED, arrow_codes
+from engine.world.world import NO_STATE, World
 from tui.cli.prose import page_width, wrapped
+from tui.render.arrows import UNVISITED, arrow_codes
 
 TALLEST, TALLEST_WITH_VALUES = 60, 20
 NUMBER_WIDTH = 5
@@ -49,9 +50,11 @@ def _arrow_lines(world: World, known: Bools, best: Bools) -> list[str]:
     for start in world.starts:
         cells[start] = f"S{arrows[start]}"[-width:]
     drawn = {arrow for arrow, is_exit in zip(arrows, world.is_exit, strict=True) if not is_exit}
-    ties = " ".join(sorted(drawn - {*ARROWS, UNVISITED}))
-    key = [f"{ties}  best moves that tie"] * bool(ties) + [f"{UNVISITED}  not visited"] * (UNVISITED in drawn)
-    return _laid_out(world, cells, width, min(2, width)) + [f"  ({'; '.join(key)})"] * bool(key)
+    ties = " ".join(sorted(drawn - {*(action.glyph for action in world.actions), UNVISITED}))
+    key = ([f"{ties}  best moves that tie"] if ties else []) + (
+        [f"{UNVISITED}  not visited"] if UNVISITED in drawn else []
+    )
+    return _laid_out(world, cells, width, min(2, width)) + ([f"  ({'; '.join(key)})"] if key else [])
 
 
 def _value_lines(world: World, values: Floats, known: Bools) -> list[str]:

@@ -1,9 +1,9 @@
 """The level that a command names."""
 
-from engine.dynamics import build_world
-from engine.reading import LevelFile, Overrides, load_level
-from engine.reading.overrides import joined_cells
-from engine.world import World
+from engine.level.reading import LevelFile, Overrides, load_level
+from engine.level.reading.overrides import joined_cells
+from engine.world.dynamics import build_world
+from engine.world.world import World
 from tui.cli.console import complain
 from tui.cli.flags import Typed
 

@@ -8,16 +8,17 @@ from pathlib import Path
 
 import levels
 from engine import api
+from engine.algorithms.registry import STUDENT
+from engine.campaign.stage_table import read_stage
 from engine.errors import InputError
-from engine.generators import starter
-from engine.reading import LevelFile, load_level, read_level
-from engine.settings import STUDENT, parse_options, settle_all
-from engine.stage import read_stage
-from tui.cli.console import is_ascii
+from engine.level.generators import starter
+from engine.level.reading import LevelFile, load_level, read_level
+from engine.settings import parse_options, settle_all
+from tui.cli.console import complain, is_ascii
 from tui.cli.flags import LEARNER, RULES, Typed, learner_options
 from tui.cli.inputs import named_level, overrides_of
 from tui.cli.outputs import SAVED_RUN, check_outputs
-from tui.opening import Opening
+from tui.session.opening import Opening
 from tui.session.run_file import RunFile
 
 NEED_A_LEVEL = ("vs", "against", "save", *(str(flag.name) for flag in (*LEARNER, *RULES)))
@@ -39,7 +40,7 @@ def resume(typed: Typed) -> int:
     file = RunFile(Path(typed["file"]), student)
     run = file.read()
     used = {point.state.settings.agent for point in run.checkpoints} | {one.settings.agent for one in run.changes}
-    if typed["agent"] and not (student and STUDENT in used):
+    if typed["agent"] and not (student and STUDENT.agent in used):
         raise InputError("--agent is for the Python file of a run that used one; this run keeps its own agent")
     return _launch(Opening(run=run, student=student, run_file=file, paused=True), typed)
 
@@ -86,6 +87,8 @@ def _launch(opening: Opening, typed: Typed) -> int:
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         raise InputError("the screen needs a terminal, and there is none here; `gridtui train LEVEL` runs without one")
     gc.disable()  # until the first frame, which collecting during the imports would delay by a tenth
-    from tui.app import launch
+    from tui.terminal import launch
 
-    return launch(replace(opening, ascii=is_ascii(), light=typed["light"], reduced_motion=typed["reduced_motion"]))
+    return launch(
+        replace(opening, ascii=is_ascii(), light=typed["light"], reduced_motion=typed["reduced_motion"]), complain
+    )

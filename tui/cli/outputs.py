@@ -21,7 +21,7 @@ def starting_with(start: str) -> Callable[[Path], bool]:
 
 
 def _is_saved_run(path: Path) -> bool:
-    from engine.saved import is_saved_run
+    from engine.run.saved import is_saved_run
 
     return is_saved_run(path)
 

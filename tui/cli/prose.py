@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import click
 
 from engine.errors import printable
-from engine.level import Level
+from engine.level.level import Level
 from engine.options import Value
 from engine.wording import spelt
 
@@ -19,7 +19,7 @@ def page_width() -> int:
 
 
 def heading(level: Level, what: str) -> str:
-    read_as = f" ({level.format} format)" * (level.format != "native")
+    read_as = f" ({level.format} format)" if level.format != "native" else ""
     return click.style(f"{printable(level.name) or 'Level'}{read_as}: {what}", bold=True)
 
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from engine import api
 from engine.wording import counted, plain
-from engine.world import World
+from engine.world.world import World
 from tui.cli import outputs
 from tui.cli.console import say, stopping_at_once
-from tui.cli.documents import grid, numbers, q_grid, say_json
 from tui.cli.flags import Typed
 from tui.cli.grids import board_lines
 from tui.cli.inputs import named_world
+from tui.cli.json_output import grid, numbers, q_grid, say_json
 from tui.cli.prose import heading, settings_line, wrapped
 from tui.export import board_svg, table_csv
 from tui.export.states import greedy_path, titled
@@ -43,7 +43,7 @@ def _subject(typed: Typed) -> str:
     if typed["follow"]:
         policy = f"the {typed['follow'].strip().lower()} policy"
     else:
-        policy = "the best policy" + f" that explores with epsilon {typed['epsilon']}" * _explores(typed)
+        policy = "the best policy" + (f" that explores with epsilon {typed['epsilon']}" if _explores(typed) else "")
     if typed["sweeps"] is None:
         return f"exact values of {policy}"
     return f"{counted(typed['sweeps'], 'sweep')} toward the values of {policy}"
@@ -79,13 +79,16 @@ def _picture(world: World, exact: api.Exact, typed: Typed) -> str:
 
 def _document(world: World, exact: api.Exact) -> dict[str, Any]:
     found = exact.by_state
-    sets = [[action for action in range(world.actions) if bits >> action & 1] for bits in range(1 << world.actions)]
+    sets = [
+        [action for action in range(world.action_count) if bits >> action & 1]
+        for bits in range(1 << world.action_count)
+    ]
     return {
         "gamma": exact.gamma,
         "start_value": numbers(found.start_value),
         "success": found.success,
         "values": grid(world, numbers(found.values)),
         "q": q_grid(world, found.q),
-        "policy": grid(world, [sets[bits] for bits in (found.best @ (1 << np.arange(world.actions))).tolist()]),
+        "policy": grid(world, [sets[bits] for bits in (found.best @ (1 << np.arange(world.action_count))).tolist()]),
         "notes": found.notes,
     }

@@ -4,33 +4,32 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.batch import late_episodes
-from engine.kernel.parts import CUTS, NONE
-from engine.level import ACTION_NAMES, place
-from engine.level_faults import level_faults
-from engine.options import AGENTS
-from engine.records import Update
+from engine.algorithms.registry import Keeps, Rule
+from engine.analysis.level_faults import level_faults
+from engine.analysis.reference import ReferenceValues, TargetPolicy
+from engine.experiment.batch import late_episodes
+from engine.level.level import place
+from engine.run.state import LearnerState
+from engine.runtime.agent import NO_ACTION
+from engine.runtime.records import Update
 from engine.settings import as_words
-from engine.state import State
 from engine.training import Training
-from engine.truth import Aim, Truth
 from engine.wording import counted, plain
-from tui.arrows import best_of
 from tui.cli.grids import board_lines
 from tui.cli.prose import heading, settings_line, wrapped
-from tui.verdicts import NO_REMEDY, fate, headline, worth
+from tui.render.arrows import best_of
+from tui.reports.verdicts import NO_REMEDY, fate, headline, worth
 
-LOOKS_AHEAD = {"q-learning": "max Q(s′)", "sarsa": "Q(s′,a′)", "expected-sarsa": "Σ π(a|s′) Q(s′,a)"}
 
-
-def lines(done: Training, against: str | None) -> list[str]:
+def lines(done: Training) -> list[str]:
+    against = done.run.student.against if done.run.student else None
     state, settings = done.run.state, done.settings
     top = [heading(state.world.level, settings.title), settings_line(settings.in_force()), ""]
     if done.difference and against:
         return [*top, *_difference(state, done.difference, against)]
     sentences = [*_effort(state), *(_accuracy(state) if settings.predicts else _verdict(done))]
     if against:
-        sentences.append(f"Your rule matched {AGENTS[against]} on all {counted(done.steps, 'update')}.")
+        sentences.append(f"Your rule matched {against.title} on all {counted(done.steps, 'update')}.")
     board = board_lines(state.world, state.values, state.visited, None if settings.predicts else best_of(state.q))
     advice = [wrapped(text, f"{label}: ") for label, text in hints(done).items()]
     return [*top, *board, *map(wrapped, sentences), *advice]
@@ -47,24 +46,22 @@ def hints(done: Training) -> dict[str, str]:
     return said | ({"Warning": " ".join(faults)} if faults and not done.settings.predicts else {})
 
 
-def cut_episodes(state: State) -> int:
-    return int(state.tables["curve"][:, CUTS].sum())
+def rms_error(state: LearnerState) -> float:
+    return ReferenceValues.of(TargetPolicy(state.world, state.settings.gamma, follow=state.settings.follow)).rms_error(
+        state
+    )
 
 
-def rms_error(state: State) -> float:
-    return Truth.of(Aim(state.world, state.settings.gamma, follow=state.settings.follow)).rms_error(state)
-
-
-def _effort(state: State) -> Iterator[str]:
+def _effort(state: LearnerState) -> Iterator[str]:
     episodes = state.now.episode
     if state.settings.plans:
         sweeps = counted(episodes, "sweep")
         yield f"Converged after {sweeps}." if state.has_settled else f"Stopped after {sweeps}, without converging."
         return
     yield f"{counted(episodes, 'episode')}, {counted(state.now.step, 'step')}. {_late_return(state)}"
-    if cut := cut_episodes(state):
+    if cut := state.truncated_episodes:
         limit = f"{counted(cut, 'episode')} at the limit of {counted(state.settings.max_steps, 'step')}"
-        is_dropped = state.settings.agent == "monte-carlo"
+        is_dropped = state.settings.rule.keeps is Keeps.EPISODE
         yield (
             f"Monte Carlo dropped {limit}: with no ending there is no return to learn."
             if is_dropped
@@ -72,7 +69,7 @@ def _effort(state: State) -> Iterator[str]:
         )
 
 
-def _late_return(state: State) -> str:
+def _late_return(state: LearnerState) -> str:
     curve = state.curve
     bins = late_episodes(len(curve.episodes))
     sizes = np.diff(curve.episodes, prepend=0)[-bins:]
@@ -80,7 +77,7 @@ def _late_return(state: State) -> str:
     return f"Mean return over the last {counted(int(sizes.sum()), 'episode')}: {plain(float(mean))}."
 
 
-def _accuracy(state: State) -> Iterator[str]:
+def _accuracy(state: LearnerState) -> Iterator[str]:
     error, policy = rms_error(state), f"the {state.settings.follow} policy"
     if np.isnan(error):
         yield f"The exact values of {policy} are unbounded, so there is no error to measure."
@@ -96,11 +93,11 @@ def _verdict(done: Training) -> Iterator[str]:
     yield f"Its exact value at the start is {worth(done.optimum, done.greedy, digits=5)}."
 
 
-def _difference(state: State, update: Update, against: str) -> list[str]:
-    rule, world = AGENTS[against], state.world
+def _difference(state: LearnerState, update: Update, against: Rule) -> list[str]:
+    rule, world = against.title, state.world
     here = place(world.cell_of(update.state))
     there = "the end of the episode" if update.ended else place(world.cell_of(update.next_state))
-    then = "" if update.ahead_action == NONE else f", and chose {ACTION_NAMES[update.ahead_action]} next"
+    then = "" if update.ahead_action == NO_ACTION else f", and chose {world.actions[update.ahead_action].name} next"
     old, alpha, reward, gamma, ahead, expected, yours, target = (
         plain(value, 12)
         for value in (
@@ -110,11 +107,15 @@ def _difference(state: State, update: Update, against: str) -> list[str]:
     )
     less_old = f"({old})" if update.old < 0 else old
     formula, sums = (
-        ("r", reward) if update.ended else (f"r + γ × {LOOKS_AHEAD[against]}", f"{reward} + {gamma} × {ahead}")
+        ("r", reward)
+        if update.ended
+        else (f"r + γ × {against.ahead.format(state='s′', action='a′')}", f"{reward} + {gamma} × {ahead}")
     )
     return [
         f"Your rule differs from {rule} at step {update.step:,}, in episode {update.episode:,}.",
-        wrapped(f"At {here} the agent took {ACTION_NAMES[update.action]}, was paid {reward}, reached {there}{then}."),
+        wrapped(
+            f"At {here} the agent took {world.actions[update.action].name}, was paid {reward}, reached {there}{then}."
+        ),
         "",
         f"{rule}: Q + α × ({formula} − Q)",
         f"  {old} + {alpha} × ({sums} − {less_old}) = {expected}",

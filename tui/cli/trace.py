@@ -9,11 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.events import ENDED
-from engine.kernel.parts import NONE
-from engine.kernel.updating import TRACED
-from engine.records import Update
-from engine.settings import STUDENT, Settings
-from engine.world import Floats, World
+from engine.runtime.agent import NO_ACTION
+from engine.runtime.recording import TRACED
+from engine.settings import Settings
+from engine.world.world import World
 from tui.cli.outputs import streamed
 
 HEADER = "step,episode,row,column,action,reward,next_row,next_column,next_action,ended,alpha,old,target,new\n"
@@ -41,7 +40,7 @@ def _lines(world: World, settings: Settings, records: Records) -> Iterator[str]:
             _texts, (records["step"], records["episode"], *world.cells[state].T, action, records["reward"], *following)
         ),
         _next_actions(settings, records, ended),
-        *map(_texts, (ended.astype(int), records["alpha"], records["old"], _targets(records), records["new"])),
+        *map(_texts, (ended.astype(int), records["alpha"], records["old"], records["target"], records["new"])),
     ]
     return (",".join(fields) + "\n" for fields in zip(*columns, strict=True))
 
@@ -55,16 +54,7 @@ def _texts(column: NDArray[Any]) -> list[str]:
 
 def _next_actions(settings: Settings, records: Records, ended: NDArray[np.bool_]) -> list[str]:
     """Only where the target holds Q(s′, a′) for this row's own s′, which a longer target or a trace does not."""
-    used = (records["ahead_action"] != NONE) & (records["span"] == 1) & (records["kind"] != TRACED) & ~ended
-    used &= settings.agent in ("sarsa", STUDENT)
+    used = (records["ahead_action"] != NO_ACTION) & (records["span"] == 1) & (records["kind"] != TRACED) & ~ended
+    used &= not (settings.rule.is_off_policy or settings.predicts)
     texts: list[str] = np.where(used, records["ahead_action"].astype(str), "").tolist()
     return texts
-
-
-def _targets(records: Records) -> Floats:
-    """`Update.target`, worked out on whole columns, for one kind of update at a time."""
-    targets = np.empty(len(records))
-    for kind in set(records["kind"].tolist()):
-        chosen = records["kind"] == kind
-        targets[chosen] = Update._make(records[name][chosen] for name in Update._fields)._replace(kind=kind).target
-    return targets

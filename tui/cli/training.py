@@ -6,19 +6,20 @@ from dataclasses import asdict
 from typing import Any
 
 from engine import api, training
+from engine.analysis.reference import why_no_reference
 from engine.errors import InputError
-from engine.records import Update
+from engine.run.student import reference_rule
+from engine.runtime.records import Update
 from engine.settings import Settings, as_words
 from engine.training import Training
-from engine.truth import why_no_aim
 from tui.cli import outputs, summary
 from tui.cli.console import progress, say, stopping_at_once
-from tui.cli.documents import grid, numbers, q_grid, say_json
 from tui.cli.flags import Typed, learner_options
 from tui.cli.inputs import named_world
+from tui.cli.json_output import grid, numbers, q_grid, say_json
 from tui.cli.trace import tracing
-from tui.curves import most_telling
 from tui.export.states import run_curves, state_board, state_table
+from tui.reports.curves import most_telling
 
 DIFFERENT = 1
 OUTPUTS = {
@@ -39,7 +40,7 @@ def train(typed: Typed) -> int:
         if typed["json"]:
             say_json(_document(done))
         else:
-            say(*summary.lines(done, typed["against"]), *outputs.written(typed, OUTPUTS))
+            say(*summary.lines(done), *outputs.written(typed, OUTPUTS))
     return DIFFERENT if done.difference else 0
 
 
@@ -70,14 +71,14 @@ def _refuse_impossible_outputs(settings: Settings, typed: Typed) -> None:
     curve = outputs.curve_for(typed, "curve_svg")
     if settings.plans and curve not in (None, "error"):
         raise InputError(f"{settings.agent} plays no episodes, so its only curve is its error; leave out --curve")
-    if curve == "error" and (reason := why_no_aim(settings, typed["against"])):
+    if curve == "error" and (reason := why_no_reference(settings, reference_rule(typed["against"]))):
         raise InputError(f"there is no error to draw. {reason}")
 
 
 def _write_files(done: Training, typed: Typed) -> None:
     state = done.run.state
     if typed["save"]:
-        from engine.saved import save_run
+        from engine.run.saved import save_run
 
         save_run(done.run, typed["save"])
     outputs.write(typed["svg"], lambda: state_board(state))
@@ -92,7 +93,7 @@ def _document(done: Training) -> dict[str, Any]:
         "settings": settings.in_force(),
         "steps": done.steps,
         "episodes": state.now.episode,
-        "cut": summary.cut_episodes(state),
+        "cut": state.truncated_episodes,
         "returns": numbers(done.returns),
         "lengths": done.lengths.tolist(),
         "values": grid(state.world, numbers(state.values)),

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from engine.world import Floats
+from engine.arrays import Floats
 
 TICKS = 6
 

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from engine.level import Cell
+from engine.arrays import Bools, Floats
+from engine.level.level import Cell
 from engine.wording import plain
-from engine.world import Bools, Floats, World
-from tui.arrows import best_of
-from tui.colour import WHITE, css
+from engine.world.world import World
 from tui.export.ground import cells_a_pixel, colours_of, ground
 from tui.export.marks import ARROW_LIFT, WITH_ARROW, WITH_Q, WITH_VALUE, Marks
 from tui.export.svg import HEADER, MARGIN, centred, document, minus, rect, stroke, tag, text, through, width_of
-from tui.palette import LIGHT, SHADES, Scale
+from tui.render.arrows import best_of
+from tui.render.colour import WHITE, css
+from tui.render.palette import LIGHT, SHADES, Scale
 
 WIDEST, TALLEST, NARROWEST = 1440, 1260, 700
 OVERVIEW_SIDE = 1024
@@ -56,7 +57,7 @@ def board_svg(
 def _cell_size(world: World, has_q: bool) -> float:
     level = world.level
     room = min(WIDEST / level.columns, TALLEST / level.rows)
-    roomy = WITH_Q if has_q and world.actions == 4 else WITH_Q - 32
+    roomy = WITH_Q if has_q and not world.level.has_diagonals else WITH_Q - 32
     overview = min(WITH_ARROW - 1, OVERVIEW_SIDE / max(level.rows, level.columns))
     return next((size for size in (roomy, WITH_VALUE, WITH_ARROW) if size <= room), overview)
 

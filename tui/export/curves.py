@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.arrays import Floats
 from engine.wording import plain
-from engine.world import Floats
-from tui.colour import css
 from tui.export.axes import Axis
 from tui.export.svg import HEADER, MARGIN, centred, document, minus, stroke, tag, text, through, width_of
-from tui.palette import LIGHT
+from tui.render.colour import css
+from tui.render.palette import LIGHT
 
 WIDTH, PLOT_HEIGHT, LEFT, RIGHT, FOOT = 1120, 440, 120, 1120 - 44, 76
 LABEL_SIZE, KEY_HEIGHT = 17, 28
@@ -24,7 +24,7 @@ EARLY_SHARE, DWARFING = 0.05, 2
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class SvgSeries:
     label: str
     x: NDArray[Any]
     y: Floats
@@ -33,7 +33,7 @@ class Series:
 
 
 def curves_svg(
-    series: Sequence[Series],
+    series: Sequence[SvgSeries],
     title: str,
     x_label: str,
     y_label: str,
@@ -62,17 +62,17 @@ def curves_svg(
     return document(WIDTH, up.start + FOOT, title, parts)
 
 
-def _thinned(series: Series) -> Series:
+def _thinned(series: SvgSeries) -> SvgSeries:
     """Means over neighbouring points, when there are more than can be seen."""
     if len(series.x) <= MOST_POINTS:
         return series
     firsts = np.arange(0, len(series.x), math.ceil(len(series.x) / MOST_POINTS))
     counts = np.diff(firsts, append=len(series.x))
     arrays = {name: array for name, array in vars(series).items() if isinstance(array, np.ndarray)}
-    return Series(series.label, **{name: np.add.reduceat(array, firsts) / counts for name, array in arrays.items()})
+    return SvgSeries(series.label, **{name: np.add.reduceat(array, firsts) / counts for name, array in arrays.items()})
 
 
-def _span(series: Sequence[Series], best: float | None, early_share: float) -> tuple[float, float, str]:
+def _span(series: Sequence[SvgSeries], best: float | None, early_share: float) -> tuple[float, float, str]:
     """The values to show, and a note if that leaves any out."""
 
     def extremes(skipped: float) -> tuple[float, float]:
@@ -87,7 +87,7 @@ def _span(series: Sequence[Series], best: float | None, early_share: float) -> t
     return lowest, high, ""
 
 
-def _edges(series: Series) -> tuple[Floats, Floats]:
+def _edges(series: SvgSeries) -> tuple[Floats, Floats]:
     band = 0.0 if series.band is None else np.nan_to_num(series.band)
     return series.y - band, series.y + band
 
@@ -106,7 +106,7 @@ def _points(x: Floats, y: Floats, across: Axis, up: Axis) -> list[tuple[float, f
     return list(zip(np.asarray(across.place(x[shown])).tolist(), heights.tolist(), strict=True))
 
 
-def _backing(series: Series, index: int, across: Axis, up: Axis) -> Iterator[str]:
+def _backing(series: SvgSeries, index: int, across: Axis, up: Axis) -> Iterator[str]:
     below, above = (_points(series.x, edge, across, up) for edge in _edges(series))
     if series.band is not None and below:
         yield tag("path", d=through(below + above[::-1]) + "z", fill=css(_colour(index)), fill_opacity=0.2)
@@ -114,14 +114,14 @@ def _backing(series: Series, index: int, across: Axis, up: Axis) -> Iterator[str
         yield stroke(through(raw), _colour(index), 1, stroke_opacity=0.2)
 
 
-def _line(series: Series, index: int, across: Axis, up: Axis) -> Iterator[str]:
+def _line(series: SvgSeries, index: int, across: Axis, up: Axis) -> Iterator[str]:
     if points := _points(series.x, series.y, across, up):
         yield _styled(through(points), index)
     if len(points) <= FEW_POINTS:
         yield from (tag("circle", cx=x, cy=y, r=4.5, fill=css(_colour(index))) for x, y in points)
 
 
-def _key(series: Sequence[Series]) -> tuple[list[str], float]:
+def _key(series: Sequence[SvgSeries]) -> tuple[list[str], float]:
     """The legend, in as many rows as it needs, and where the plot can begin below it."""
     parts, x, y = [], float(MARGIN), HEADER + 4.0
     for index, one in enumerate(series):

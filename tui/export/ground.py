@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.level import Kind, Level
-from engine.world import Bools, Floats, Ints, World
-from tui.colour import css
+from engine.arrays import Bools, Floats, Ints
+from engine.level.level import Kind, Level
+from engine.world.world import World
 from tui.export.svg import tag
-from tui.palette import LIGHT, Scale
+from tui.render.colour import css
+from tui.render.palette import LIGHT, Scale
 
 # A longer side is drawn with several cells to a pixel.
 MOST_PIXELS = 256

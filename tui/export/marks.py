@@ -7,12 +7,14 @@ from itertools import product
 
 import numpy as np
 
-from engine.level import DIRECTIONS, Cell, Kind
+from engine.actions import KING_MOVES
+from engine.arrays import Bools, Floats, Ints
+from engine.level.level import Cell, Kind
 from engine.wording import fitted, signed
-from engine.world import Bools, Floats, Ints, World
-from tui.colour import WHITE, css, ink_on
+from engine.world.world import World
 from tui.export.svg import Point, centred, minus, stroke, tag, text, through
-from tui.palette import LIGHT
+from tui.render.colour import WHITE, css, ink_on
+from tui.render.palette import LIGHT
 
 # The side of a cell that has room for each of these.
 WITH_Q, WITH_VALUE, WITH_ARROW = 120, 60, 22
@@ -73,7 +75,7 @@ class Marks:
         if not self.known[state]:
             yield tag("circle", cx=x, cy=y, r=1 + size / 50, fill=css(LIGHT.muted))
         elif self.best is None:
-            yield from [centred(x, y, _number(self.values[state]), 0.24 * size, ink)] * (size >= WITH_VALUE)
+            yield from [centred(x, y, _number(self.values[state]), 0.24 * size, ink)] if size >= WITH_VALUE else []
         elif size >= WITH_Q and self.q is not None:
             # A line along the path would run through the numbers.
             is_walked = self.world.cell_of(state) in self.walked
@@ -92,7 +94,7 @@ def _number(value: float) -> str:
 
 
 def _q_values(x: float, y: float, q: Floats, best: Bools, size: float, ink: int) -> Iterator[str]:
-    for (down, right), value, is_best in zip(DIRECTIONS, q, best, strict=False):
+    for (down, right), value, is_best in zip((move.direction for move in KING_MOVES), q, best, strict=False):
         if not math.isnan(value):
             weight = "bold" if is_best else "normal"
             place = x + 0.3 * size * right, y + 0.3 * size * down
@@ -104,7 +106,7 @@ def _arrows(x: float, y: float, best: Bools, reach: float, ink: int) -> str:
     actions, strokes = np.flatnonzero(best), []
     is_tie = len(actions) > 1
     for action in actions:
-        heading = complex(*DIRECTIONS[action][::-1])
+        heading = complex(*KING_MOVES[action].direction[::-1])
         middle, ahead = complex(x, y), heading / abs(heading) * reach * (1.15 if is_tie else 1)
         tip, barb = middle + ahead, ahead * (0.6 if not is_tie else 0.18 if best[4:].any() else 0.28)
         strokes += [(middle if is_tie else middle - ahead, tip), (tip - barb * (1 + 1j), tip, tip - barb * (1 - 1j))]

@@ -5,52 +5,54 @@ from itertools import repeat
 
 import numpy as np
 
-from engine.batch import Result
-from engine.entrants import Entrant
 from engine.errors import InputError
+from engine.experiment.batch import Result
+from engine.experiment.configurations import Configuration
 from engine.options import Value
 from engine.wording import counted, plain
-from tui.experiment.estimates import final, late, shared_best
-from tui.experiment.views import views_of
-from tui.export.curves import Series, curves_svg
+from tui.export.curves import SvgSeries, curves_svg
 from tui.export.states import titled
 from tui.export.tables import as_text, csv_text, with_gaps
+from tui.reports.charts import views_of
+from tui.reports.results import final, late, shared_best
 
 COLUMNS = ("episode", "mean_return", "ci95", "mean_length", "greedy_return", "greedy_finished", "rms_error")
 
 
 def results_svg(results: Sequence[Result], view: str | None = None) -> str:
     """The first plot of one of the experiment screen's views, by default the view that it opens on."""
-    view = view_named([result.entrant for result in results], view)
+    view = view_named([result.configuration for result in results], view)
     runs = counted(min(result.runs for result in results), "run")
-    title = titled(results[0].entrant.world, f"mean of {runs}, with 95% intervals")
-    predicts = [result.entrant.settings.predicts for result in results]
+    title = titled(results[0].configuration.world, f"mean of {runs}, with 95% intervals")
+    predicts = [result.settings.predicts for result in results]
     best = None if any(predicts) else shared_best(results)
     if view == "sweep":
         key = _swept_keys(results)[0]
-        values = list(dict.fromkeys(one.entrant.swept[key] for one in results if key in one.entrant.swept))
+        values = list(dict.fromkeys(one.configuration.swept[key] for one in results if key in one.configuration.swept))
         measure = "Final RMS error" if all(predicts) else "Return over the last fifth of the episodes"
         ticks = [plain(value, 12) if isinstance(value, float) else str(value) for value in values]
         return curves_svg(_along(key, values, results, all(predicts)), title, key, measure, best, ticks)
     if view == "error":
-        predictions = [one for one in results if one.entrant.settings.predicts]
-        errors = [Series(one.entrant.label, one.probed, one.probes.mean, one.probes.ci95) for one in predictions]
+        predictions = [one for one in results if one.settings.predicts]
+        errors = [
+            SvgSeries(one.label, one.evaluated_at, one.evaluations.mean, one.evaluations.ci95) for one in predictions
+        ]
         return curves_svg(errors, title, "Episode", "RMS error")
     if view == "length":
-        lengths = [Series(one.entrant.label, _episodes(one), one.mean_length, one.lengths.ci95) for one in results]
+        lengths = [SvgSeries(one.label, _episodes(one), one.mean_length, one.lengths.ci95) for one in results]
         return curves_svg(lengths, title, "Episode", "Moves")
-    returns = [Series(one.entrant.label, _episodes(one), one.mean_return, one.ci95) for one in results]
+    returns = [SvgSeries(one.label, _episodes(one), one.mean_return, one.ci95) for one in results]
     return curves_svg(returns, title, "Episode", "Return", best)
 
 
-def view_named(entrants: Sequence[Entrant], view: str | None) -> str:
-    if view == "error" and not any(entrant.settings.predicts for entrant in entrants):
+def view_named(configurations: Sequence[Configuration], view: str | None) -> str:
+    if view == "error" and not any(configuration.settings.predicts for configuration in configurations):
         raise InputError("an experiment measures the error of predictions only; choose --curve return or length")
-    return view or views_of(entrants)[0].name
+    return view or views_of(configurations)[0].name
 
 
 def results_csv(results: Sequence[Result]) -> str:
-    """A row for each entrant and episode, with a column for each swept key."""
+    """A row for each configuration and episode, with a column for each swept key."""
     keys = _swept_keys(results)
     return csv_text(["agent", *keys, *COLUMNS], (row for result in results for row in _rows(result, keys)))
 
@@ -60,26 +62,28 @@ def _episodes(result: Result) -> np.ndarray:
 
 
 def _rows(result: Result, keys: Sequence[str]) -> Iterator[tuple[object, ...]]:
-    names = [result.entrant.name, *map(result.entrant.swept.get, keys)]
-    probes = np.full((3, len(result.mean_return)), np.nan)
-    for row, measured in zip(probes, (result.greedy_return, result.greedy_finished, result.rms_error), strict=True):
-        row[result.probed - 1] = np.nan if measured is None else measured
-    numbers = map(with_gaps, (result.mean_return, result.ci95, result.mean_length, *probes))
+    names = [result.configuration.name, *map(result.configuration.swept.get, keys)]
+    evaluations = np.full((3, len(result.mean_return)), np.nan)
+    for row, measured in zip(
+        evaluations, (result.greedy_return, result.greedy_finished, result.rms_error), strict=True
+    ):
+        row[result.evaluated_at - 1] = np.nan if measured is None else measured
+    numbers = map(with_gaps, (result.mean_return, result.ci95, result.mean_length, *evaluations))
     fixed = [repeat(as_text(name) if isinstance(name, str) else name) for name in names]
     return zip(*fixed, _episodes(result).tolist(), *numbers, strict=False)
 
 
 def _swept_keys(results: Sequence[Result]) -> list[str]:
-    return list(dict.fromkeys(key for result in results for key in result.entrant.swept))
+    return list(dict.fromkeys(key for result in results for key in result.configuration.swept))
 
 
-def _along(key: str, values: Sequence[Value], results: Sequence[Result], predicts: bool) -> list[Series]:
+def _along(key: str, values: Sequence[Value], results: Sequence[Result], predicts: bool) -> list[SvgSeries]:
     """An agent that has no use for the key is the same at every value."""
     lines: dict[str, np.ndarray] = {}
     for result in results:
-        swept = result.entrant.swept
-        label = " ".join([result.entrant.name, *(f"{name}={swept[name]}" for name in swept if name != key)])
+        swept = result.configuration.swept
+        label = " ".join([result.configuration.name, *(f"{name}={swept[name]}" for name in swept if name != key)])
         scores = lines.setdefault(label, np.full((len(values), 2), np.nan))
         at = values.index(swept[key]) if key in swept else slice(None)
         scores[at] = final(result) if predicts else late(result)
-    return [Series(label, np.arange(len(values)), *scores.T) for label, scores in lines.items()]
+    return [SvgSeries(label, np.arange(len(values)), *scores.T) for label, scores in lines.items()]

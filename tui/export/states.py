@@ -5,16 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine import solver
-from engine.level import Cell
-from engine.run import Run
-from engine.state import State
-from engine.truth import Truth, aim_of, best_policy, best_return
+from engine.analysis.reference import ReferenceValues, best_policy, best_return, target_policy_of
+from engine.arrays import Floats, Ints
+from engine.level.level import Cell
+from engine.run.run import Run
+from engine.run.state import LearnerState
 from engine.wording import counted
-from engine.world import Floats, Ints, World
-from tui.curves import TITLES
+from engine.world.world import World
 from tui.export.board import board_svg
-from tui.export.curves import Series, curves_svg
+from tui.export.curves import SvgSeries, curves_svg
 from tui.export.tables import table_csv
+from tui.reports.curves import TITLES
 
 SMOOTHING_SHARE = 25  # a running mean spans this share of a curve
 
@@ -29,7 +30,7 @@ def run_files(runs: Sequence[Run], curve: str) -> dict[str, bytes]:
     return {suffix: text.encode() for suffix, text in files.items()}
 
 
-def state_board(state: State) -> str:
+def state_board(state: LearnerState) -> str:
     settings, world = state.settings, state.world
     done = counted(state.now.episode, "sweep" if settings.plans else "episode")
     path = () if settings.predicts else greedy_path(world, state.greedy)
@@ -37,7 +38,7 @@ def state_board(state: State) -> str:
     return board_svg(world, q_of(state), state.values, state.visited, title, path=path)
 
 
-def state_table(state: State) -> str:
+def state_table(state: LearnerState) -> str:
     return table_csv(state.world, q_of(state), state.values)
 
 
@@ -52,7 +53,7 @@ def run_curves(runs: Sequence[Run], kind: str) -> str:
     series = []
     for label, state in zip(_labels(states), states, strict=True):
         raw = state.curve.returns if kind == "return" else state.curve.lengths
-        series.append(Series(label, state.curve.episodes, _running_mean(raw, span), raw=raw if span > 1 else None))
+        series.append(SvgSeries(label, state.curve.episodes, _running_mean(raw, span), raw=raw if span > 1 else None))
     best = None
     # For a prediction it would be the return of the policy followed, which is not the best.
     if kind == "return" and not any(state.settings.predicts for state in states):
@@ -61,12 +62,12 @@ def run_curves(runs: Sequence[Run], kind: str) -> str:
     return curves_svg(series, title, "Episode", f"{measure} (running mean)" if span > 1 else measure, best)
 
 
-def _errors(label: str, run: Run) -> Series | None:
-    aim = aim_of(run.state, run.student.against if run.student else None)
-    return None if isinstance(aim, str) else Series(label, *Truth.of(aim).error_curve(run.course()))
+def _errors(label: str, run: Run) -> SvgSeries | None:
+    policy = target_policy_of(run.state, run.student.against if run.student else None)
+    return None if isinstance(policy, str) else SvgSeries(label, *ReferenceValues.of(policy).error_curve(run.course()))
 
 
-def q_of(state: State) -> Floats | None:
+def q_of(state: LearnerState) -> Floats | None:
     return None if state.settings.predicts else state.q
 
 
@@ -79,7 +80,7 @@ def titled(world: World, what: str) -> str:
     return f"{world.level.name}: {what}" if world.level.name else what
 
 
-def _labels(states: Sequence[State]) -> list[str]:
+def _labels(states: Sequence[LearnerState]) -> list[str]:
     """Each rule's name, with the settings that tell it from the others."""
     in_force = [state.settings.in_force() for state in states]
     differing = {

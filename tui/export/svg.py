@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from html import escape
 
 from engine.errors import printable
-from tui.colour import WHITE, css
-from tui.palette import LIGHT
+from tui.render.colour import WHITE, css
+from tui.render.palette import LIGHT
 
 FONT = "Helvetica Neue, Helvetica, Arial, sans-serif"
 MARGIN, HEADER, TITLE_SIZE = 32, 76, 26

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.errors import printable
-from engine.level import ACTION_NAMES
-from engine.world import Floats, World
+from engine.world.world import World
 
 
 def table_csv(world: World, q: Floats | None, values: Floats) -> str:
     """A row for each state. A move that is not an action is empty."""
-    actions = () if q is None else ACTION_NAMES[: world.actions]
+    actions = () if q is None else [action.name for action in world.actions]
     columns = [values] if q is None else [values, *np.where(world.allowed, q, np.nan).T]
     rows = zip(*world.cells.T.tolist(), *map(with_gaps, columns), strict=True)
     return csv_text(["row", "column", "value", *actions], rows)
@@ -26,7 +26,7 @@ def with_gaps(numbers: Floats) -> list[float | None]:
 def as_text(words: str) -> str:
     """A field that a spreadsheet will not run as a formula."""
     words = printable(words)
-    return "'" * words.lstrip().startswith(("=", "+", "-", "@")) + words
+    return ("'" if words.lstrip().startswith(("=", "+", "-", "@")) else "") + words
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:

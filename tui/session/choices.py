@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from engine.errors import InputError
-from engine.level import Level
+from engine.level.level import Level
 from engine.options import Value
 from engine.settings import Options, Settings, fit
-from engine.world import World
+from engine.world.world import World
 
 
 def chosen_options(world: World, settings: Settings) -> Options:

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.events import BLOWN, BUMPED, CUT, ENDED, FELL, LOST, SLIPPED, WON
-from engine.level import DIRECTIONS, Cell
-from engine.records import Moved
-from engine.state import State
+from engine.events import BLOWN, BUMPED, ENDED, FELL, LOST, SLIPPED, TRUNCATED, WON
+from engine.level.level import Cell
+from engine.run.state import LearnerState
+from engine.runtime.records import Moved
 from engine.wording import signed
-from engine.world import World
-from tui.board.scene import Popup, Tint
-from tui.colour import WHITE
-from tui.palette import Palette
+from engine.world.world import World
+from tui.render.board.scene import Popup, Tint
+from tui.render.colour import WHITE
+from tui.render.palette import Palette
 
 TRAIL = 6
 LONGEST_GLIDE = 0.16
@@ -43,11 +43,11 @@ class Effects:
     def clear(self) -> None:
         self._moves.clear()
 
-    def show(self, state: State, time: float, seconds_to_next: float) -> None:
+    def show(self, state: LearnerState, time: float, seconds_to_next: float) -> None:
         world, moved = state.world, state.moved
         if moved is None:
             return
-        if self._moves and self._moves[-1].events & (ENDED | FELL | CUT):
+        if self._moves and self._moves[-1].events & (ENDED | FELL | TRUNCATED):
             self._moves = deque([self._moves[-1]], maxlen=TRAIL)
         landing = world.landing_of(moved.state, moved.action, moved.outcome)
         heading, glide = int(world.heading[moved.action, moved.outcome]), min(LONGEST_GLIDE, seconds_to_next)
@@ -58,7 +58,7 @@ class Effects:
     def is_active(self, time: float) -> bool:
         return bool(self._moves) and time < self._moves[-1].at + POPUP_SECONDS
 
-    def agent(self, state: State, time: float) -> tuple[tuple[float, float], str]:
+    def agent(self, state: LearnerState, time: float) -> tuple[tuple[float, float], str]:
         """Where to draw it, and its face."""
         if not self.is_active(time):
             return state.world.cell_of(state.now.state), CALM
@@ -67,11 +67,13 @@ class Effects:
         face = next((face for events, face in FACES if move.events & events), CALM)
         (row, column), (down, right) = move.origin, np.subtract(move.landing, move.origin).tolist()
         if move.origin == move.landing and move.events & BUMPED:
-            (down, right), share = DIRECTIONS[move.heading], BUMP_REACH * (1 - abs(2 * share - 1))
+            (down, right), share = state.world.actions[move.heading].direction, BUMP_REACH * (1 - abs(2 * share - 1))
         return (row + down * share, column + right * share), face
 
     def tints(self, time: float, palette: Palette) -> list[Tint]:
-        moves = [move for move in self._moves if not move.events & (ENDED | FELL | CUT) or move is self._moves[-1]]
+        moves = [
+            move for move in self._moves if not move.events & (ENDED | FELL | TRUNCATED) or move is self._moves[-1]
+        ]
         if not moves:
             return []
         fading = 0.4 * 0.62 ** np.arange(len(moves))[::-1]

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from engine.learner import Lookout
-from engine.run import Run
-from engine.until import Until
+from engine.analysis.breakpoints import Until
+from engine.run.learner import Breakpoint
+from engine.run.run import Run
 
 # A seek leaves a checkpoint this far before its target, so that stepping back from there is quick.
 RUN_UP = 2048
@@ -15,7 +15,7 @@ class Job(Protocol):
     @property
     def label(self) -> str: ...
 
-    def advance(self, run: Run, moves: int, lookout: Lookout | None) -> bool:
+    def advance(self, run: Run, moves: int, stop_at: Breakpoint | None) -> bool:
         """True when it is done."""
 
 
@@ -24,8 +24,8 @@ class ToEpisode:
     episode: int
     label: str = "running"
 
-    def advance(self, run: Run, moves: int, lookout: Lookout | None) -> bool:
-        stopped = run.advance(moves, self.episode, lookout)
+    def advance(self, run: Run, moves: int, stop_at: Breakpoint | None) -> bool:
+        stopped = run.advance(moves, self.episode, stop_at)
         return stopped or run.state.now.episode >= self.episode or run.state.has_settled
 
 
@@ -34,7 +34,7 @@ class ToStep:
     step: int
     label: str = "seeking"
 
-    def advance(self, run: Run, moves: int, lookout: Lookout | None) -> bool:
+    def advance(self, run: Run, moves: int, stop_at: Breakpoint | None) -> bool:
         left = self.step - run.step
         run.advance(min(moves, left - RUN_UP if left > RUN_UP else left))
         if left > RUN_UP == self.step - run.step:
@@ -43,14 +43,14 @@ class ToStep:
 
 
 @dataclass
-class ToGoal:
+class ToCondition:
     until: Until
     reached: bool = False
 
     @property
     def label(self) -> str:
-        return f"until {self.until.goal.label}"
+        return f"until {self.until.condition.label}"
 
-    def advance(self, run: Run, moves: int, lookout: Lookout | None) -> bool:
+    def advance(self, run: Run, moves: int, stop_at: Breakpoint | None) -> bool:
         self.reached = self.until.advance(run, moves, run.budget)
         return self.reached or run.is_over

@@ -6,14 +6,14 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Literal
 
+from engine.algorithms.registry import STUDENT
+from engine.analysis.breakpoints import Condition, Until, why_never
 from engine.errors import InputError
-from engine.level import Cell
-from engine.settings import STUDENT
-from engine.until import Goal, Until, why_never
-from engine.world import World
+from engine.level.level import Cell
+from engine.world.world import World
 from tui.session import speed
-from tui.session.jobs import Job, ToEpisode, ToGoal, ToStep
-from tui.session.lane import FASTEST_ANIMATED, Lane
+from tui.session.jobs import Job, ToCondition, ToEpisode, ToStep
+from tui.session.trainer import FASTEST_ANIMATED, Trainer
 from tui.session.watchdog import watchdog
 
 WORK_SECONDS = 0.003  # of each tick
@@ -31,21 +31,21 @@ class Notice:
 
 
 class Playback:
-    def __init__(self, lanes: list[Lane], playing: bool, clock: Callable[[], float]) -> None:
-        self.lanes, self.playing, self.clock = lanes, playing, clock
+    def __init__(self, trainers: list[Trainer], playing: bool, clock: Callable[[], float]) -> None:
+        self.trainers, self.playing, self.clock = trainers, playing, clock
         self.focus = 0
         self.speed: float | None = None  # automatic, until the user picks one
-        self.turbo = False
+        self.turbo = self.is_driven = False
         self.notice: Notice | None = None
         self.now = clock()
 
     @property
-    def lane(self) -> Lane:
-        return self.lanes[self.focus]
+    def trainer(self) -> Trainer:
+        return self.trainers[self.focus]
 
     @property
     def world(self) -> World:
-        return self.lane.state.world
+        return self.trainer.state.world
 
     @property
     def rate(self) -> float | None:
@@ -53,23 +53,28 @@ class Playback:
 
     @property
     def is_over(self) -> bool:
-        return all(lane.run.is_over for lane in self.lanes)
+        return all(trainer.run.is_over for trainer in self.trainers)
+
+    @property
+    def has_jobs(self) -> bool:
+        return any(trainer.job for trainer in self.trainers)
 
     @property
     def is_busy(self) -> bool:
-        return self.playing or any(lane.job for lane in self.lanes)
+        return self.playing or self.has_jobs
 
     @property
     def is_blurred(self) -> bool:
         """Whether moves go by too fast to follow."""
-        return any(lane.job for lane in self.lanes) or (
-            self.playing and (self.rate or speed.automatic(self.lane.state)) > FASTEST_ANIMATED
-        )
+        return self.has_jobs or (self.playing and (self.rate or speed.automatic(self.trainer.state)) > FASTEST_ANIMATED)
 
     @property
     def is_hurried(self) -> bool:
         """Whether there is more to do than a tick a frame may get through."""
-        return any(lane.job for lane in self.lanes) or (self.playing and (self.rate or 0) > UNHURRIED_SPEED)
+        return self.has_jobs or (self.playing and (self.rate or 0) > UNHURRIED_SPEED)
+
+    def focus_next(self) -> None:
+        self.focus = (self.focus + 1) % len(self.trainers)
 
     def say(self, text: str, tone: Literal["plain", "good", "bad"] = "plain", seconds: float = NOTICE_SECONDS) -> None:
         self.notice = Notice(text, tone, self.clock() + seconds)
@@ -81,36 +86,44 @@ class Playback:
         elapsed, self.now = min(now - self.now, LONGEST_FRAME), now
         if self.notice and now >= self.notice.until:
             self.notice = None
-        for lane in self.lanes:
-            self._guarded(self._tick_lane, lane, elapsed)
-        if self.playing and self.is_over and not any(lane.job for lane in self.lanes):
+        for trainer in self.trainers:
+            self._guarded(self._tick_trainer, trainer, elapsed)
+        if self.playing and self.is_over and not self.has_jobs:
             self.playing = self.turbo = False
-        for lane in self.lanes:
-            lane.insights.busy = self.is_busy
+        self.is_driven &= not self.playing and not self.trainer.state.settings.plans
+        for trainer in self.trainers:
+            trainer.analysis.busy = self.is_busy
 
-    def _tick_lane(self, lane: Lane, elapsed: float) -> None:
-        deadline, step = time.perf_counter() + WORK_SECONDS / len(self.lanes), lane.run.step
-        if lane.job:
-            self._finished(lane, lane.work(deadline))
-        elif self.playing and not lane.run.is_over:
-            lane.play(self.rate, elapsed, self.now, deadline)
-        if lane.has_differed and lane.run.step != step:
+    def _tick_trainer(self, trainer: Trainer, elapsed: float) -> None:
+        deadline, step = time.perf_counter() + WORK_SECONDS / len(self.trainers), trainer.run.step
+        if trainer.job:
+            self._finished(trainer, trainer.work(deadline))
+        elif self.playing and not trainer.run.is_over:
+            trainer.play(self.rate, elapsed, self.now, deadline)
+        if trainer.has_differed and trainer.run.step != step:
             self.pause()
 
-    def _finished(self, lane: Lane, job: Job | None) -> None:
-        if isinstance(job, ToGoal):
-            who, label = f"{lane.state.settings.title}: " * (len(self.lanes) > 1), job.until.goal.label
+    def _finished(self, trainer: Trainer, job: Job | None) -> None:
+        if isinstance(job, ToCondition):
+            who, label = (
+                f"{trainer.state.settings.title}: " if len(self.trainers) > 1 else "",
+                job.until.condition.label,
+            )
             if job.reached:
-                self.say(f"{who}Stopped at step {lane.run.step:,}: {label}.", "good")
+                self.say(f"{who}Stopped at step {trainer.run.step:,}: {label}.", "good")
             else:
                 self.say(f"{who}The episode budget ran out first. Ask again to go on until {label}.")
         if job and not self.playing:
-            lane.effects.show(lane.state, self.now, 1.0)
+            trainer.effects.show(trainer.state, self.now, 1.0)
 
     def _guarded(self, act: Callable[..., None], *arguments: object) -> None:
         """A student's mistake or an overflow stops the run and is shown; the app lives."""
         try:
-            with watchdog() if any(lane.state.settings.agent == STUDENT for lane in self.lanes) else nullcontext():
+            with (
+                watchdog()
+                if any(trainer.state.settings.rule is STUDENT for trainer in self.trainers)
+                else nullcontext()
+            ):
                 act(*arguments)
         except InputError as error:
             self.pause()
@@ -120,8 +133,8 @@ class Playback:
 
     def pause(self) -> None:
         self.playing = self.turbo = False
-        for lane in self.lanes:
-            lane.job = None
+        for trainer in self.trainers:
+            trainer.job = None
 
     def play(self) -> None:
         self._make_ready()
@@ -132,8 +145,10 @@ class Playback:
         self.pause()
         self.now, self.notice = self.clock(), None
         if self.is_over:
-            for lane in self.lanes:
-                lane.run.budget = lane.state.now.episode + lane.state.settings.episodes * (not lane.state.has_settled)
+            for trainer in self.trainers:
+                trainer.run.budget = trainer.state.now.episode + trainer.state.settings.episodes * (
+                    not trainer.state.has_settled
+                )
 
     def toggle(self) -> None:
         self.pause() if self.is_busy else self.play()
@@ -144,53 +159,70 @@ class Playback:
         self.turbo = turbo
 
     def change_speed(self, direction: int) -> None:
-        self.speed, self.turbo = speed.neighbour(self.rate or speed.automatic(self.lane.state), direction), False
+        self.speed, self.turbo = speed.neighbour(self.rate or speed.automatic(self.trainer.state), direction), False
 
     def step(self) -> None:
         self._make_ready()
-        for lane in self.lanes:
-            if not lane.run.is_over:
-                self._guarded(lane.step, self.now)
+        for trainer in self.trainers:
+            if not trainer.run.is_over:
+                self._guarded(trainer.step, self.now)
 
     def finish_episodes(self, count: int) -> None:
         """Quick presses add up, but a held key cannot pile up more than a few."""
-        heading = [lane.job.episode if isinstance(lane.job, ToEpisode) else 0 for lane in self.lanes]
+        heading = [trainer.job.episode if isinstance(trainer.job, ToEpisode) else 0 for trainer in self.trainers]
         self._make_ready()
-        for lane, pending in zip(self.lanes, heading, strict=True):
-            done = lane.state.now.episode
-            lane.job = ToEpisode(min(max(done, pending) + count, done + QUEUED_PRESSES * count, lane.run.budget))
+        for trainer, pending in zip(self.trainers, heading, strict=True):
+            done = trainer.state.now.episode
+            trainer.job = ToEpisode(min(max(done, pending) + count, done + QUEUED_PRESSES * count, trainer.run.budget))
 
-    def run_until(self, goal: Goal, cell: Cell | None) -> None:
+    def run_until(self, condition: Condition, cell: Cell | None) -> None:
         self._make_ready()
-        for lane in self.lanes:
-            until = Until(goal, cell)
-            if reason := why_never(goal, lane.state, cell):
+        for trainer in self.trainers:
+            until = Until(condition, cell)
+            if reason := why_never(condition, trainer.state, cell):
                 self.say(reason)
-            elif goal.holds and (exact := lane.insights.exact(lane.state)) is None:
+            elif condition.holds and (exact := trainer.analysis.exact(trainer.state)) is None:
                 self.say("The exact solution is still being worked out. Try again in a moment.")
-            elif goal.holds and exact and goal.holds(lane.state, exact.optimum):
-                self.say(f"Already true: {goal.label}.")
+            elif condition.holds and exact and condition.holds(trainer.state, exact.optimum):
+                self.say(f"Already true: {condition.label}.")
             else:
-                lane.job = ToGoal(until)
+                trainer.job = ToCondition(until)
+
+    def toggle_driving(self) -> None:
+        if self.trainer.state.settings.plans:
+            self.say("Value and policy iteration have no agent to steer.")
+            return
+        self.pause()
+        self.is_driven, self.notice = not self.is_driven, None
+        if self.is_driven:
+            diagonals = " Home, PgUp, End and PgDn go diagonally." if self.world.level.has_diagonals else ""
+            self.say(f"You steer with the arrow keys, and the learner updates from your moves.{diagonals}")
+            for trainer in self.trainers:
+                # Steering replays the last move, so get a checkpoint near it without holding up a key.
+                step = trainer.run.step
+                trainer.seek(step - 1)
+                trainer.job = ToStep(step)
 
     def drive(self, action: int) -> None:
         self._make_ready()
-        for lane in self.lanes:
-            self._guarded(lane.drive, action, self.now)
+        for trainer in self.trainers:
+            self._guarded(trainer.drive, action, self.now)
 
     # Going back
 
-    def seek(self, step_of: Callable[[Lane, int], int]) -> None:
-        """`step_of` is given each lane and the step that it is on, or on its way to."""
-        heading = [lane.job.step if isinstance(lane.job, ToStep) else lane.run.step for lane in self.lanes]
+    def seek(self, step_of: Callable[[Trainer, int], int]) -> None:
+        """`step_of` is given each trainer and the step that it is on, or on its way to."""
+        heading = [
+            trainer.job.step if isinstance(trainer.job, ToStep) else trainer.run.step for trainer in self.trainers
+        ]
         self.pause()
         self.notice = None
-        for lane, step in zip(self.lanes, heading, strict=True):
-            lane.seek(min(step_of(lane, step), lane.run.furthest))
+        for trainer, step in zip(self.trainers, heading, strict=True):
+            trainer.seek(min(step_of(trainer, step), trainer.run.furthest))
 
     def episode_back(self) -> None:
         self.pause()
         self.notice = None
-        for lane in self.lanes:
-            now = lane.state.now
-            lane.seek_episode(max(0, now.episode - (now.length == 0)))
+        for trainer in self.trainers:
+            now = trainer.state.now
+            trainer.seek_episode(max(0, now.episode - (now.length == 0)))

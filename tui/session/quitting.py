@@ -1,7 +1,7 @@
 """What quitting writes to a session's file: the one named by --save, or the one that it was resumed from."""
 
 from engine.errors import InputError
-from engine.run import Run
+from engine.run.run import Run
 from tui.session.run_file import ProgressAtRiskError, RunFile
 from tui.session.session import Session
 from tui.session.summary import RunSummary
@@ -16,7 +16,7 @@ def runs_to_save(session: Session, file: RunFile) -> list[Run]:
     def continues_file(run: Run) -> bool:
         return bool(file.summary and file.summary.steps and RunSummary.of(run).includes(file.summary))
 
-    shown = next((lane.run for lane in session.lanes if continues_file(lane.run)), session.lane.run)
+    shown = next((trainer.run for trainer in session.trainers if continues_file(trainer.run)), session.trainer.run)
     best = max([shown, *reversed(session.earlier_runs)], key=rank)
     if any(other.includes(RunSummary.of(best)) for other in (RunSummary.of(shown), *session.saved_or_given_up)):
         return [shown.fork()]

@@ -5,9 +5,9 @@ import threading
 from pathlib import Path
 
 from engine.errors import InputError
-from engine.run import Run
-from engine.student import StudentRule
-from tui.file_names import unused_path
+from engine.run.run import Run
+from engine.run.student import StudentRule
+from tui.session.file_names import unused_path
 from tui.session.summary import RunSummary
 
 
@@ -18,7 +18,7 @@ class ProgressAtRiskError(Exception):
 class RunFile:
     """Remembers what the file holds, and reads it again only if something else has written it.
 
-    `engine.saved` is imported on use, so that the first frame does not wait for it.
+    `engine.run.saved` is imported on use, so that the first frame does not wait for it.
     """
 
     def __init__(self, path: Path, student: StudentRule | None = None) -> None:
@@ -40,7 +40,7 @@ class RunFile:
         return RunFile(unused_path(self.path), self._student)
 
     def read(self) -> Run:
-        from engine.saved import load_run
+        from engine.run.saved import load_run
 
         stamp = _stamp_of(self.path)
         run = load_run(self.path, student=self._student, waits=False)
@@ -48,7 +48,7 @@ class RunFile:
         return run
 
     def _look(self) -> None:
-        from engine.saved import is_saved_run
+        from engine.run.saved import is_saved_run
 
         if (stamp := _stamp_of(self.path)) == self._stamp:
             return
@@ -72,7 +72,7 @@ class RunFile:
         self.summary, self._is_unreadable = None, False
 
     def write(self, run: Run) -> None:
-        from engine.saved import save_run
+        from engine.run.saved import save_run
 
         summary = RunSummary.of(run)
         with self._writing:

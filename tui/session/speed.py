@@ -3,8 +3,7 @@
 import math
 
 from engine.events import FELL, LOST, WON
-from engine.kernel.parts import LENGTH
-from engine.state import State
+from engine.run.state import LearnerState
 
 TURBO = math.inf
 SPEEDS = (1, 2, 4, 8, 16, 30, 60, 250, 1000, 10_000, 100_000, 1_000_000, TURBO)
@@ -16,15 +15,14 @@ EPISODE_SECONDS = 2.5
 EPISODES_TO_DOUBLE = 10
 
 
-def automatic(state: State) -> float:
+def automatic(state: LearnerState) -> float:
     """Slow enough to read at first, quick through wandering, then about the same time for each episode, shrinking."""
     now = state.now
     if state.settings.plans:
         return 2 + now.step / 5
     if now.step < READING_MOVES:
         return READING_SPEED
-    latest = max(now.episode - 1, 0) >> now.curve_shift
-    usual = state.tables["curve"][max(latest - 4, 0) : latest + 1, LENGTH].min() / (1 << now.curve_shift)
+    usual = state.curve.lengths[-5:].min() if now.episode else 0
     return float(max(3, now.length / 1.2, usual / EPISODE_SECONDS) * (1 + now.episode / EPISODES_TO_DOUBLE))
 
 

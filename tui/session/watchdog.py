@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from engine import student
+from engine.run import student
 
 PATIENCE_SECONDS = 3.0
 

@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from textual import events
 from textual.message import Message
 
-from engine.level import Cell
-from tui.board.camera import Camera
-from tui.board.scene import Scene
-from tui.draw.lines import Line
-from tui.palette import Palette
-from tui.widgets.sheet import Sheet
+from engine.actions import Action
+from engine.level.level import Cell
+from tui.render.board.camera import Camera
+from tui.render.board.scene import Scene
+from tui.render.lines import Line
+from tui.render.palette import Palette
+from tui.widgets.canvas import Canvas
 
 WHEEL_SHARE = 8  # of the view, for one notch
 
 
-class Board(Sheet):
+class Board(Canvas):
     @dataclass
     class Pointed(Message):
         """The mouse is over a cell, or has left the cells."""
@@ -53,7 +54,15 @@ class Board(Sheet):
 
     def zoom_by(self, steps: int, around: Cell) -> None:
         if self.scene:
-            self.camera.zoom_by(self.scene.world.level, steps, around)
+            self.camera.zoom_by(self.scene.layer.level, steps, around)
+
+    @property
+    def stride(self) -> int:
+        """How many cells one press should move a cursor."""
+        return self.camera.view.zoom.block if self.camera.view else 1
+
+    def pan_toward(self, move: Action) -> None:
+        self.pan(move.direction[0] / 3, move.direction[1] / 3)
 
     def pan(self, down: float, right: float) -> None:
         """By shares of the view."""

@@ -12,7 +12,6 @@ from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from engine.errors import InputError, printable
-from tui.widgets.options import SafeOptionList
 
 Answer = TypeVar("Answer")
 
@@ -90,3 +89,10 @@ class Prompt(Dialog[str]):
             self.query_one(".problem", Static).update(Content(str(error)))
         else:
             self.answer(text)
+
+
+class SafeOptionList(OptionList):
+    """Textual's own crashes on a page key when the terminal leaves it no room."""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(self.scrollable_content_region) or action not in ("page_up", "page_down")

@@ -8,11 +8,11 @@ from textual.app import ComposeResult
 from textual.message import Message
 
 from engine.errors import InputError
-from tui.colour import ink_on
-from tui.draw.lines import BOLD, REVERSE, Line, Span, wrapped
-from tui.palette import Palette
+from tui.render.colour import ink_on
+from tui.render.lines import BOLD, REVERSE, Line, Span, wrapped
+from tui.render.palette import Palette
+from tui.widgets.canvas import Canvas
 from tui.widgets.dialogs import Dialog
-from tui.widgets.sheet import Sheet
 
 LONGEST_VALUE = 4096
 HELP_ROWS = 3
@@ -42,7 +42,7 @@ def stepped(choices: Sequence[str], value: str, direction: int) -> str:
     return choices[-(direction > 0)] if choices else value
 
 
-class Form(Sheet, can_focus=True):
+class Form(Canvas, can_focus=True):
     """`fields_of` is given the edits so far, so that which rows there are may depend on them."""
 
     class Changed(Message):
@@ -113,7 +113,7 @@ class Form(Sheet, can_focus=True):
         lines = [self._line(row, palette, width) for row in range(len(self.fields))][self._first :][:rows]
         note = Span(self.problem, palette.bad) if self.problem else Span(self.fields[self._row].help, palette.muted)
         notes = wrapped([note], width)
-        return [*lines, *[[]] * (len(notes) < self._help_rows), *notes]
+        return [*lines, *([[]] if len(notes) < self._help_rows else []), *notes]
 
     def _line(self, row: int, palette: Palette, width: int) -> Line:
         field, chosen = self.fields[row], row == self._row

@@ -5,10 +5,10 @@ from itertools import groupby, zip_longest
 
 from textual.app import ComposeResult
 
-from tui.draw.lines import BOLD, Line, Span, padded, wrapped
-from tui.palette import Palette
-from tui.widgets.base import Action
+from tui.render.lines import BOLD, Line, Span, padded, wrapped
+from tui.render.palette import Palette
 from tui.widgets.dialogs import Dialog
+from tui.widgets.screen import KeyAction
 from tui.widgets.scrolling import Prose
 
 COLUMN_WIDTH = 37
@@ -24,7 +24,7 @@ class Help(Dialog[None]):
         ("pageup", "move(-10)", "Page up"),
     ]
 
-    def __init__(self, actions: Sequence[Action], about: str) -> None:
+    def __init__(self, actions: Sequence[KeyAction], about: str) -> None:
         super().__init__("Help")
         self._actions, self._about = [action for action in actions if action.shown], about
         self._page = Prose(self._lines)

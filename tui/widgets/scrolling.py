@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 
 from textual.geometry import Size
 
-from tui.draw.lines import Line, Span
-from tui.palette import Palette
-from tui.widgets.base import Action
-from tui.widgets.sheet import Sheet
+from tui.render.lines import Line, Span
+from tui.render.palette import Palette
+from tui.widgets.canvas import Canvas
+from tui.widgets.screen import KeyAction
 
 
-class Prose(Sheet):
+class Prose(Canvas):
     """As tall as its lines if there is room, and otherwise it scrolls."""
 
     def __init__(self, lines_of: Callable[[Palette, int], Sequence[Line]], *, id: str | None = None) -> None:
@@ -36,14 +36,14 @@ class Prose(Sheet):
             self._count = len(lines)
             self.refresh(layout=True)
         self._top = max(0, min(self._top, len(lines) - height))
-        more: list[Line] = [[Span("↓ more", palette.accent)]] * (self._top + height < len(lines))
+        more: list[Line] = [[Span("↓ more", palette.accent)]] if self._top + height < len(lines) else []
         return [*lines[self._top :][: height - len(more)], *more]
 
 
-def scroll_keys(prose_of: Callable[..., Prose]) -> tuple[Action, ...]:
+def scroll_keys(prose_of: Callable[..., Prose]) -> tuple[KeyAction, ...]:
     return (
-        Action("down", "↑↓", "Scroll", lambda screen: prose_of(screen).move(1), listed=False),
-        Action("up", "", "Scroll up", lambda screen: prose_of(screen).move(-1)),
-        Action("pagedown,space", "", "Page down", lambda screen: prose_of(screen).move(10)),
-        Action("pageup", "", "Page up", lambda screen: prose_of(screen).move(-10)),
+        KeyAction("down", "↑↓", "Scroll", lambda screen: prose_of(screen).move(1), listed=False),
+        KeyAction("up", "", "Scroll up", lambda screen: prose_of(screen).move(-1)),
+        KeyAction("pagedown,space", "", "Page down", lambda screen: prose_of(screen).move(10)),
+        KeyAction("pageup", "", "Page up", lambda screen: prose_of(screen).move(-10)),
     )

@@ -11,7 +11,7 @@ from pytest import approx
 from engine.errors import InputError
 from engine.events import WON
 from engine.solver import chances_of, episodes_of, evaluate, solve
-from engine.world import ANY_START
+from engine.world.world import ANY_START
 from tests.engine.solver.worlds import world_of
 
 ALMOST_ONE = 1 - Fraction(1, 10**40)

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.sparse import linalg
 
-from engine.draft import boxed, painted
-from engine.dynamics import build_world
-from engine.generators import generate
-from engine.level import Tile
+from engine.level.editing import boxed, painted
+from engine.level.generators import generate
+from engine.level.level import Tile
 from engine.solver import optimal, solve
+from engine.world.dynamics import build_world
 from tests.engine.solver.test_against_fractions import worlds
 
 SIDE = 26  # enough states for sparse LU

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.level import Kind, Tile
+from engine.level.level import Kind, Tile
 from engine.solver import Optimum, Verdict, Walk, chances_of, episodes_of, evaluate, solve, walk
 from tests.engine.solver.worlds import CLASSICS, DOWN, LEFT, RIGHT, UP, world_of
 

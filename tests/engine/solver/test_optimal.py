@@ -185,7 +185,7 @@ def test_a_large_slippery_level_satisfies_bellmans_equation():
 
 def test_small_levels_do_not_import_scipy():
     script = (
-        "import sys; from engine.level_faults import level_faults; from engine.solver import solve\n"
+        "import sys; from engine.analysis.level_faults import level_faults; from engine.solver import solve\n"
         "from tests.engine.solver.worlds import CLASSICS\n"
         "for world in CLASSICS.values(): level_faults(world, world.gamma); solve(world, epsilon=0.1)\n"
         "sys.exit('scipy' in sys.modules)"

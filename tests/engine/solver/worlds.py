@@ -1,7 +1,7 @@
 """Small worlds for tests, built without the level reader."""
 
-from engine.dynamics import build_world
-from engine.level import NATIVE_TILES, Kind, Level, Tile
+from engine.level.level import NATIVE_TILES, Kind, Level, Tile
+from engine.world.dynamics import build_world
 
 UP, RIGHT, DOWN, LEFT, UP_RIGHT, DOWN_RIGHT, DOWN_LEFT, UP_LEFT = range(8)
 

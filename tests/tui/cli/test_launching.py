@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from engine.generators import starter
-from engine.settings import STUDENT
-from tui.opening import Opening
+from engine.algorithms.registry import STUDENT
+from engine.level.generators import starter
+from tui.session.opening import Opening
 
 
 @pytest.fixture
@@ -15,7 +15,9 @@ def opened(gridtui, monkeypatch):
     openings = []
     terminal = SimpleNamespace(isatty=lambda: True)
     monkeypatch.setattr("tui.cli.launching.sys", SimpleNamespace(stdin=terminal, stdout=terminal))
-    monkeypatch.setitem(sys.modules, "tui.app", SimpleNamespace(launch=lambda opening: openings.append(opening) or 7))
+    monkeypatch.setitem(
+        sys.modules, "tui.terminal", SimpleNamespace(launch=lambda opening, tell: openings.append(opening) or 7)
+    )
 
     def run(line):
         result = gridtui(line)
@@ -38,8 +40,8 @@ def test_options_may_come_first_and_may_be_named_like_commands(opened):
 
 def test_a_students_rule_can_face_a_built_in_one(opened):
     opening = opened("cliff --agent mine.py --against sarsa --vs sarsa:alpha=0.1")
-    assert (opening.options, opening.agents) == ({"agent": STUDENT}, [{}, {"agent": "sarsa", "alpha": 0.1}])
-    assert opening.student.against == "sarsa"
+    assert (opening.options, opening.agents) == ({"agent": STUDENT.agent}, [{}, {"agent": "sarsa", "alpha": 0.1}])
+    assert opening.student.against.agent == "sarsa"
 
 
 def test_editing_a_new_file_opens_the_starter_without_writing_it(opened):

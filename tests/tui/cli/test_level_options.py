@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from engine.reading import Overrides, load_level
-from engine.stage import read_stage
-from tui.experiment.command import level_words
-from tui.game.missions import campaign, own_mission
-from tui.opening import Opening
+from engine.campaign.stage_table import read_stage
+from engine.level.reading import Overrides, load_level
+from tui.screens.campaign.stages import campaign, own_stage
+from tui.screens.experiment.plan import level_words
+from tui.session.opening import Opening
 from tui.session.session import Session
 
 MATRIX = "--format rewards --start 1,0 --goal 0,2 --goal 0,0 --hole 1,1 --hole 1,2"
@@ -54,7 +54,7 @@ def test_stars_stay_under_the_keys_that_players_already_have():
 
     def key(**options):
         file = load_level(path, Overrides(**options))
-        return own_mission(file, read_stage(file)).key.removeprefix(f"file:{path}")
+        return own_stage(file, read_stage(file)).key.removeprefix(f"file:{path}")
 
     assert key() == ""
     assert (

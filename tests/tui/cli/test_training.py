@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import engine
-from engine.saved import load_run
+from engine.run.saved import load_run
 
 
 def rows_of(path):

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import engine
-from engine.dynamics import build_world
-from engine.generators import generate
-from tui.export import Series, board_svg, curves_svg, results_csv, results_svg, run_files, table_csv
+from engine.level.generators import generate
+from engine.world.dynamics import build_world
+from tui.export import SvgSeries, board_svg, curves_svg, results_csv, results_svg, run_files, table_csv
 from tui.export.tables import as_text
 
 
@@ -63,7 +63,7 @@ def test_a_large_noisy_map_stays_a_small_file():
 
 
 def test_a_curve_meets_its_axis_labels():
-    svg = curves_svg([Series("a", np.array([0, 10]), np.array([-20.0, 60.0]), np.ones(2))], "", "x", "y", best=60)
+    svg = curves_svg([SvgSeries("a", np.array([0, 10]), np.array([-20.0, 60.0]), np.ones(2))], "", "x", "y", best=60)
     at, lines = places(svg), [path[0] for path in strokes(svg)]
     curve, best = lines[-2:]
     assert curve[:, 0].tolist() == [at["0"][0], at["10"][0]]
@@ -73,7 +73,9 @@ def test_a_curve_meets_its_axis_labels():
 
 @pytest.mark.parametrize("y", [[], [3.0], [1.0, 1.0], [np.nan, np.inf], [1e-300, 2e-300], list(range(100_000))])
 def test_odd_curves_still_draw(y):
-    svg = curves_svg([Series("a", np.arange(len(y)), np.array(y, float), np.full(len(y), np.nan))], "", "", "", -np.inf)
+    svg = curves_svg(
+        [SvgSeries("a", np.arange(len(y)), np.array(y, float), np.full(len(y), np.nan))], "", "", "", -np.inf
+    )
     assert "a" in places(svg)
     assert not re.search("nan|inf", svg)
     assert len(svg) < 50_000

@@ -1,14 +1,14 @@
 import pytest
 
 import levels
-from engine.dynamics import build_world
-from engine.options import AGENTS
-from engine.reading import load_level, read_level
-from engine.saved import load_run, save_run
+from engine.algorithms.registry import AGENTS
+from engine.level.reading import load_level, read_level
+from engine.run.saved import load_run, save_run
 from engine.settings import fit
+from engine.world.dynamics import build_world
 from tests.tui.game import opening_of
-from tui.opening import Opening
 from tui.session.choices import chosen_options
+from tui.session.opening import Opening
 from tui.session.session import Session
 
 BEFORE = "+++\ngamma = 0.9\n[learner]\nepsilon = 0.2\n+++\nS.G\n"
@@ -19,7 +19,7 @@ AFTER = "+++\ngamma = 0.5\nslip = 0.1\n[learner]\nepsilon = 0.3\n+++\nS" + "." *
 def edit(session):
     file = read_level(AFTER)
     session.reload(file, build_world(file.level))
-    return session.lane.state.settings
+    return session.trainer.state.settings
 
 
 @pytest.mark.parametrize("keep_table", [False, True])
@@ -27,10 +27,10 @@ def edit(session):
 def test_a_resumed_run_follows_its_level_as_one_that_was_never_saved(agent, keep_table, tmp_path):
     unsaved = Session(opening_of(BEFORE, [agent], keep_table=keep_table))
     unsaved.step()
-    save_run(unsaved.lane.run, tmp_path / "run")
+    save_run(unsaved.trainer.run, tmp_path / "run")
     resumed = Session(Opening(run=load_run(tmp_path / "run"), keep_table=keep_table))
     assert edit(resumed) == edit(unsaved)
-    assert resumed.lane.state.settings.gamma == (0.7 if "gamma" in agent else 0.5)
+    assert resumed.trainer.state.settings.gamma == (0.7 if "gamma" in agent else 0.5)
 
 
 def test_an_edit_that_the_users_own_choice_overrules_says_so():

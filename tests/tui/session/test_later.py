@@ -1,6 +1,6 @@
 import threading
 
-from tui.session.later import Later
+from tui.session.background import BackgroundAnswer
 
 
 def asked(later, subject, key, work):
@@ -8,7 +8,7 @@ def asked(later, subject, key, work):
 
 
 def test_a_slow_answer_is_never_given_for_another_subject():
-    later, release = Later(), threading.Event()
+    later, release = BackgroundAnswer(), threading.Event()
     assert asked(later, "old", 1, lambda: release.wait() and "stale") is None
     assert asked(later, "new", 1, lambda: "fresh") is None
     release.set()
@@ -19,7 +19,7 @@ def test_a_slow_answer_is_never_given_for_another_subject():
 
 
 def test_the_last_answer_stands_while_the_next_is_worked_out():
-    later, release = Later(), threading.Event()
+    later, release = BackgroundAnswer(), threading.Event()
     later.get("level", 1, lambda: lambda: "first", quick=True)
     assert asked(later, "level", 2, release.wait) == "first"
     assert later.is_behind

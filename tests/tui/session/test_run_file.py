@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from engine.dynamics import build_world
-from engine.reading import load_level
-from engine.run import Run
-from engine.settings import STUDENT, fit
-from engine.student import StudentRule
+from engine.algorithms.registry import STUDENT
+from engine.level.reading import load_level
+from engine.run.run import Run
+from engine.run.student import StudentRule
+from engine.settings import fit
+from engine.world.dynamics import build_world
 from tests.tui.keeping import episodes_in, saved, trained
 from tui.session.run_file import ProgressAtRiskError, RunFile
 from tui.session.summary import RunSummary
@@ -70,7 +71,7 @@ def test_leave_to_replace_does_not_cover_a_later_save(tmp_path):
 
 def test_a_students_run_includes_only_its_own_past(tmp_path):
     world, rule = build_world(load_level("cliff").level), StudentRule(lambda: lambda *_: 0.0)
-    first, second = (Run(world, fit(world, {"agent": STUDENT}), student=rule) for _ in range(2))
+    first, second = (Run(world, fit(world, {"agent": STUDENT.agent}), student=rule) for _ in range(2))
     file = RunFile(tmp_path / "a", rule)
     for _ in range(2):
         first.advance(5)

@@ -1,0 +1,80 @@
+"""Choosing actions. Each way of choosing leaves its reason in `agent.now`, for the story that the screen tells."""
+
+import math
+
+from engine.events import DRIVEN, EXPLORED, FOLLOWED, TIED
+from engine.runtime.agent import EPSILON_GREEDY, NO_ACTION, SOFTMAX, ActionSet, Agent, Move
+from engine.runtime.environment import is_action
+from engine.runtime.random_numbers import below, uniform, uniform_and_below, weighted
+from engine.runtime.values import best_actions, best_value, value
+
+
+def epsilon_greedy(agent: Agent, state: int) -> int:
+    """With chance ε, any action. Otherwise a best one, with ties broken at random."""
+    chance, pick = uniform_and_below(agent.now, len(agent.world.members))
+    everything, best = agent.world.allowed[state], best_actions(agent, state)
+    if chance < agent.now.epsilon:
+        candidates, reason = everything, EXPLORED
+    else:
+        candidates, reason = best, TIED if has_several(best) else 0
+    agent.now.reason = reason
+    return one_of(agent, candidates, pick)
+
+
+def softmax(agent: Agent, state: int) -> int:
+    """Each action in proportion to exp(Q / temperature)."""
+    best, total, chosen = best_value(agent, state), 0.0, 0
+    for action in range(len(agent.world.actions)):
+        weight = softmax_weight(agent, state, action, best)
+        total += weight
+        # Taking each in turn with its share of the weight so far draws each with its share of the whole.
+        if uniform(agent.now) * total < weight:
+            chosen = action
+    agent.now.reason = EXPLORED if value(agent, state, chosen) < best else 0
+    return chosen
+
+
+def softmax_weight(agent: Agent, state: int, action: int, best: float) -> float:
+    """Measured from the best value, so that it cannot overflow."""
+    return math.exp((value(agent, state, action) - best) / agent.settings.temperature)
+
+
+def draw_from_policy(agent: Agent, state: int) -> int:
+    if agent.settings.policy == EPSILON_GREEDY:
+        return epsilon_greedy(agent, state)
+    if agent.settings.policy == SOFTMAX:
+        return softmax(agent, state)
+    agent.now.reason = FOLLOWED
+    return weighted(agent.now, agent.settings.follow, state)
+
+
+def choose_action(agent: Agent, state: int) -> int:
+    """The action for this move: the one that was chosen ahead for it, if any, or else a fresh choice."""
+    chosen, agent.now.action = agent.now.action, NO_ACTION
+    return draw_from_policy(agent, state) if chosen == NO_ACTION else chosen
+
+
+def choose_next_action(agent: Agent, move: Move) -> int:
+    """Choose the next move's action now, before the update. The agent is then bound to take it."""
+    now = agent.now
+    if move.done:
+        return NO_ACTION
+    if now.steered != NO_ACTION and is_action(agent, move.next_state, now.steered):  # the user is driving
+        now.action, now.reason, now.steered = now.steered, DRIVEN, NO_ACTION
+    else:
+        now.action = draw_from_policy(agent, move.next_state)
+    return now.action
+
+
+def any_best_action(agent: Agent, state: int) -> int:
+    return one_of(agent, best_actions(agent, state), below(agent.now, len(agent.world.members)))
+
+
+def one_of(agent: Agent, actions: ActionSet, pick: int) -> int:
+    """A random `pick` gives each of the actions equally often. It is looked up, which is quicker than counting."""
+    action: int = agent.world.members[pick, actions]
+    return action
+
+
+def has_several(actions: ActionSet) -> bool:
+    return actions & (actions - 1) != 0

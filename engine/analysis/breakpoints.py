@@ -1,0 +1,94 @@
+"""Running until something happens, at full speed, and stopping on that very move."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine import solver
+from engine.analysis.reference import optimum_of
+from engine.arrays import Bools
+from engine.events import EXPLORED, FELL, FLIPPED, LOST, REWARDED, UPDATED
+from engine.level.level import Cell
+from engine.run.assembly import FOREVER
+from engine.run.learner import Breakpoint
+from engine.run.run import Run
+from engine.run.state import LearnerState, state_at
+from engine.world.world import NO_STATE
+
+
+def has_solved(state: LearnerState, optimum: solver.Optimum) -> bool:
+    world = state.world
+    if not world.drifts and len(world.starts) == 1 and solver.walk(world, state.greedy).outcome != "goal":
+        return False  # and far quicker to tell
+    return bool(optimum.judge_all(state.greedy[None])[1][0])
+
+
+def is_optimal(state: LearnerState, optimum: solver.Optimum) -> bool:
+    """Whether the greedy policy is worth as much from the start as the best one."""
+    reach, greedy = np.flatnonzero(state.greedy_reach), state.greedy
+    # Best actions alone can still go round in a loop that costs nothing.
+    return bool(optimum.solution.best[reach, greedy[reach]].all()) and optimum.judge(greedy).regret == 0
+
+
+@dataclass(frozen=True)
+class Condition:
+    label: str
+    events: int
+    holds: Callable[[LearnerState, solver.Optimum], bool] | None = None  # of the greedy policy
+    of_cell: bool = False
+
+
+CONDITIONS = {
+    "reward": Condition("a reward or a goal", REWARDED),
+    "fall": Condition("a fall, off a cliff or into a hole", FELL | LOST),
+    "explore": Condition("an exploring move", EXPLORED),
+    "flip": Condition("an arrow flips", FLIPPED),
+    "cell": Condition("the chosen cell is updated", UPDATED, of_cell=True),
+    "solved": Condition("the level is solved", FLIPPED, has_solved),
+    "optimal": Condition("the policy is optimal", FLIPPED, is_optimal),
+}
+
+
+def why_never(condition: Condition, state: LearnerState, cell: Cell | None) -> str | None:
+    """The reason, if it is plain that this condition cannot come about."""
+    settings, world = state.settings, state.world
+    if condition.of_cell and (cell is None or state_at(world, cell) == NO_STATE):
+        return "Choose a cell that the agent can stand on first, with the arrow keys or the mouse."
+    if settings.predicts and condition.events == FLIPPED:
+        return "A prediction follows a fixed policy, so it has no arrows to change."
+    if settings.plans and not condition.events & (FLIPPED | UPDATED):
+        return f"{settings.title} makes no moves."
+    if condition.events == EXPLORED and (
+        settings.predicts or (settings.policy != "softmax" and state.now.epsilon == 0)
+    ):
+        return "This agent never explores."
+    if condition.events & (REWARDED | FELL) and not (world.events[world.possible] & condition.events).any():
+        return f"This level has no such thing as {condition.label}."
+    return None
+
+
+class Until:
+    """One search for a goal, which may be spread over many calls."""
+
+    def __init__(self, condition: Condition, cell: Cell | None = None) -> None:
+        self.condition, self._cell = condition, cell
+
+    def is_met(self, state: LearnerState) -> bool:
+        return bool(self.condition.holds and self.condition.holds(state, optimum_of(state.world, state.settings)))
+
+    def advance(self, run: Run, moves: int, last_episode: int = FOREVER) -> bool:
+        """True if the condition came about on the move where this stopped, which may be short of `moves` without it."""
+        before = run.state.world, run.state.settings
+        arrows = run.state.greedy if self.condition is CONDITIONS["flip"] else None
+        moves = min(moves, run.next_change - run.step)
+        stopped = run.advance(moves, last_episode, Breakpoint(self.condition.events, self._watched(run.state)))
+        if self.condition.holds is None:
+            # A move with many updates can flip an arrow and flip it back.
+            return stopped and (arrows is None or not np.array_equal(arrows, run.state.greedy))
+        return (stopped or before != (run.state.world, run.state.settings)) and self.is_met(run.state)
+
+    def _watched(self, state: LearnerState) -> Bools | None:
+        if self.condition.of_cell:
+            return np.asarray((state.world.cells == self._cell).all(axis=1))
+        return state.greedy_reach if self.condition.holds else None

@@ -1,0 +1,170 @@
+"""Why a run has not solved its level. Each sentence reports something that was measured."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine import solver
+from engine.algorithms.registry import Learns
+from engine.analysis.level_faults import Finding, level_faults
+from engine.arrays import Ints
+from engine.events import WON
+from engine.level.level import place
+from engine.run.state import LearnerState
+from engine.wording import counted, percent, plain
+from engine.world.world import NO_STATE
+
+# These leave a learner free to solve the level, so they explain no failure.
+HARMLESS_FAULTS = ("stranded", "rare-goal", "faint-goal")
+LOST_IN_ROUNDING = 1e-12
+FEW_TRIES = 10
+SPENT_EPSILON = 0.01
+# With a constant alpha, a value has forgotten where it began after about this many updates, divided by alpha.
+FORGETTING = 5
+
+
+def diagnose(state: LearnerState, optimum: solver.Optimum, verdict: solver.Verdict) -> Finding | None:
+    """`None` for a solved run, and for a prediction, which does not try to solve anything."""
+    if verdict.solved or state.settings.predicts:
+        return None
+    return _in_the_level(optimum) or _Run(state, optimum, verdict).cause()
+
+
+def _in_the_level(optimum: solver.Optimum) -> Finding | None:
+    world, faults = optimum.world, level_faults(optimum.world, optimum.gamma)
+    # Beside the cost of the steps, a goal is lost in rounding long before its share reaches zero.
+    is_invisible = optimum.gamma ** (world.shortest_path or 0) <= (LOST_IN_ROUNDING if world.level.step else 0)
+    for fault in faults:
+        if fault.name not in HARMLESS_FAULTS or (fault.name == "faint-goal" and is_invisible):
+            return fault
+    if optimum.success > 0:
+        return None
+    if optimum.solution.success == 0:
+        return faults[0] if faults else Finding("stalling-pays", "Even the best policy never ends on a goal.")
+    limit = counted(optimum.max_steps, "move")
+    return Finding("step-limit", f"The step limit of {limit} is too short: even the best policy needs more.")
+
+
+@dataclass(frozen=True, eq=False)
+class _Run:
+    state: LearnerState
+    optimum: solver.Optimum
+    verdict: solver.Verdict
+
+    def cause(self) -> Finding:
+        if self.state.settings.plans:
+            return self._unfinished_sweeps()
+        return (
+            self._no_goal_seen()
+            or self._safer_route()
+            or self._lesser_goal()
+            or self._untried_route()
+            or self._misjudged_move()
+        )
+
+    @cached_property
+    def _best_walk(self) -> solver.Walk:
+        return solver.walk(self.state.world, self.optimum.solution.policy)
+
+    @cached_property
+    def _best_route(self) -> Ints:
+        """The states along the best policy's walk."""
+        states = self.state.world.state_at[tuple(np.transpose(self._best_walk.cells))]
+        return np.asarray(states[states != NO_STATE])
+
+    def _move(self, state: int, action: int) -> str:
+        return f"{self.state.world.actions[action].name} at {place(self.state.world.cell_of(state))}"
+
+    def _unfinished_sweeps(self) -> Finding:
+        if self.state.has_settled:
+            return Finding("ties", "The values are exact, but some moves that lead nowhere tie with the best.")
+        return Finding("unsettled", f"After {counted(self.state.now.step, 'sweep')} the values are still changing.")
+
+    def _no_goal_seen(self) -> Finding | None:
+        now = self.state.now
+        if now.met & WON:
+            return None
+        cut = self.state.truncated_episodes / max(now.episode, 1)
+        fate = f"{percent(cut)} were cut at the step limit" if cut >= 0.5 else f"{percent(1 - cut)} ended in a hole"
+        text = f"The agent has not found a goal in {counted(now.episode, 'episode')}, so it has none to learn from"
+        return Finding("no-goal-seen", f"{text}: {fate}." if now.episode else f"{text}.")
+
+    def _safer_route(self) -> Finding | None:
+        """An on-policy learner is right to prefer a route that does better while it explores."""
+        world, settings = self.state.world, self.state.settings
+        if not self.verdict.reaches_goal or settings.rule.is_off_policy or "epsilon" not in settings.in_force():
+            return None
+        epsilon = self.state.now.epsilon if self._explores else settings.epsilon
+        policies = self.state.greedy, self.optimum.solution.policy
+        chances = np.array([solver.chances_of(world, policy, epsilon) for policy in policies])
+        own, shortest = solver.Episodes(world, chances).values(settings.gamma).tolist()
+        if own <= shortest or plain(own, 3) == plain(shortest, 3):
+            return None
+        return Finding(
+            "safer-route",
+            f"It is the safer route while exploring: with epsilon {plain(epsilon, 2)} it is worth {plain(own, 3)}, "
+            f"and the best route only {plain(shortest, 3)}.",
+        )
+
+    def _lesser_goal(self) -> Finding | None:
+        world, walk = self.state.world, solver.walk(self.state.world, self.state.greedy)
+        if walk.outcome != "goal" or self._best_walk.outcome != "goal":
+            return None
+        own, better = walk.cells[-1], self._best_walk.cells[-1]
+        pays, would_pay = (world.reward_of(world.level.tile_at(cell)) for cell in (own, better))
+        if pays >= would_pay:
+            return None
+        nearer = "nearer " if walk.moves < self._best_walk.moves else ""
+        return Finding(
+            "lesser-goal",
+            f"It settles for the {nearer}goal at {place(own)}, which pays {plain(pays)}; "
+            f"the one at {place(better)} pays {plain(would_pay)}.",
+        )
+
+    def _untried_route(self) -> Finding | None:
+        route = self._best_route
+        actions = self.optimum.solution.policy[route]
+        # Where several moves are best, any one of them would do.
+        tries = (self.state.update_counts[route] * self.optimum.solution.best[route]).sum(axis=1)
+        if tries.min() >= FEW_TRIES:
+            return None
+        at = int(np.argmax(tries < FEW_TRIES))
+        often = f"tried only {counted(int(tries[at]), 'time')}" if tries[at] else "never tried"
+        stuck = "" if self._explores else ", and it makes no more exploring moves"
+        return Finding(
+            "untried-route",
+            f"It hardly knows the best route, which goes {self._move(route[at], actions[at])}: "
+            f"it has {often} that{stuck}.",
+        )
+
+    def _misjudged_move(self) -> Finding:
+        state, best, settings = self.state, self.optimum.solution, self.state.settings
+        greedy = state.greedy
+        wrong = np.flatnonzero(state.greedy_reach & ~best.best[np.arange(state.world.states), greedy])
+        if not len(wrong):
+            return Finding("ties", "Each of its moves ties with the best, yet together they do not finish in time.")
+        with np.errstate(invalid="ignore"):  # an unbounded value has no loss to speak of
+            losses = np.nan_to_num(best.values[wrong] - best.q[wrong, greedy[wrong]], posinf=1e100)
+        at = int(wrong[np.argmax(losses * state.visits[wrong])])
+        taken, right = int(greedy[at]), int(best.policy[at])
+        mistake = f"it takes {self._move(at, taken)}, where {state.world.actions[right].name} is better"
+        updates = int(state.update_counts[at, [taken, right]].min())
+        learns_from_exploring = settings.rule.learns is Learns.OWN_POLICY and self._explores
+        is_noisy = state.world.is_noisy or learns_from_exploring
+        if is_noisy and not isinstance(settings.alpha, str) and updates * settings.alpha >= FORGETTING:
+            source = "the level's luck" if state.world.is_noisy else "its own exploring moves"
+            return Finding("noise", f"At a constant alpha its values swing with {source}. Just now {mistake}.")
+        if not settings.rule.is_off_policy and self._explores and self._suits_exploring(at, taken):
+            return Finding("safer-move", f"It learns what is best while exploring, so {mistake} without exploring.")
+        return Finding(
+            "unsettled", f"Its values are still rough after {counted(state.now.episode, 'episode')}: {mistake}."
+        )
+
+    def _suits_exploring(self, at: int, action: int) -> bool:
+        exploring = solver.solve(self.state.world, self.optimum.gamma, self.state.now.epsilon)
+        return bool(exploring.best[at, action])
+
+    @property
+    def _explores(self) -> bool:
+        return self.state.settings.policy == "softmax" or self.state.now.epsilon >= SPENT_EPSILON

@@ -1,0 +1,76 @@
+"""Why this number: one value's course through a run, and the updates that made it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.algorithms.registry import Keeps
+from engine.level.level import Cell
+from engine.run.checkpoints import Checkpoint
+from engine.run.learner import Breakpoint
+from engine.run.run import Run
+from engine.run.state import LearnerState, state_at
+from engine.runtime.records import Update
+from engine.world.world import NO_STATE, World
+
+MOST_UPDATES = 300
+REPLAY_SLICE = 1 << 16
+
+
+@dataclass(frozen=True)
+class History:
+    course: list[tuple[int, float]]  # step and value
+    updates: list[tuple[World, Update]]  # the latest, oldest first, each with the level as it was then
+    complete: bool  # whether those are all that there were
+
+
+def history_of(run: Run, cell: Cell, action: int, cancelled: Callable[[], bool] = lambda: False) -> History:
+    """Replays the run, which should be a fork, a stretch at a time from the present back, until it has enough."""
+    present = Checkpoint(run.state.copy(), 0)
+    points = [*(point for point in run.checkpoints if point.step < present.step), present]
+    updates: list[tuple[World, Update]] = []
+    stretches = [(begin, end) for begin, end in pairwise(points) if _may_differ(begin.state, end.state, cell, action)]
+    while stretches and len(updates) <= MOST_UPDATES and not cancelled() and not present.state.settings.plans:
+        begin, end = stretches.pop()
+        updates[:0] = _replay(run, begin, end.step, cell, action, cancelled)
+    complete, updates = not stretches and len(updates) <= MOST_UPDATES, updates[-MOST_UPDATES:]
+    course = {point.step: entry[0] for point in points if (entry := _entry(point.state, cell, action))}
+    if present.state.settings.rule.keeps is not Keeps.TWO_TABLES:  # where an update is not of the value shown
+        course |= {update.step - 1: update.old for _, update in reversed(updates)}  # it holds still between updates
+        course |= {update.step: update.new for _, update in updates}
+    return History(sorted(course.items()), updates, complete)
+
+
+def _entry(state: LearnerState, cell: Cell, action: int) -> tuple[float, int] | None:
+    """The value and how often it has been updated."""
+    at, column = state_at(state.world, cell), 0 if state.settings.predicts else action
+    if at == NO_STATE or column >= state.world.action_count or state.q[at, column] == -np.inf:
+        return None
+    return float(state.q[at, column]), 0 if state.settings.plans else int(state.update_counts[at, column])
+
+
+def _may_differ(begin: LearnerState, end: LearnerState, cell: Cell, action: int) -> bool:
+    return _entry(begin, cell, action) != _entry(end, cell, action) or begin.world is not end.world
+
+
+def _replay(
+    run: Run, begin: Checkpoint, end: int, cell: Cell, action: int, cancelled: Callable[[], bool]
+) -> list[tuple[World, Update]]:
+    found: list[tuple[World, Update]] = []
+
+    def gather(rows: NDArray[Any]) -> None:
+        chosen = rows if run.state.settings.predicts else rows[rows["action"] == action]
+        found.extend((run.state.world, Update(*row)) for row in chosen[-MOST_UPDATES - 1 :].tolist())
+        del found[: -MOST_UPDATES - 1]
+
+    run.restore(begin)
+    while run.step < end and not cancelled():
+        watched = np.arange(run.state.world.states) == state_at(run.state.world, cell)
+        run.advance(
+            min(end, run.next_change, run.step + REPLAY_SLICE) - run.step, stop_at=Breakpoint(0, watched, gather)
+        )
+    return found

@@ -1,0 +1,117 @@
+"""The exact values that a learner is heading for, and how far from them it is."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from engine import solver
+from engine.algorithms.registry import STUDENT, Rule
+from engine.arrays import Bools, Floats, Ints
+from engine.run.state import LearnerState
+from engine.settings import Settings
+from engine.solver.optimal import followed_chances
+from engine.world.world import World
+
+
+class TargetPolicy(NamedTuple):
+    """All that the exact values depend on."""
+
+    world: World
+    gamma: float
+    epsilon: float = 0.0
+    follow: str | None = None
+
+    @property
+    def description(self) -> str:
+        if self.follow:
+            return f"the {self.follow} policy"
+        return f"the best policy that explores with ε {self.epsilon:.3g}" if self.epsilon else "the best policy"
+
+
+def why_no_reference(settings: Settings, against: Rule | None) -> str | None:
+    rule = against or settings.rule
+    if rule is STUDENT:
+        return "Your own rule has no exact reference. Name one with --against."
+    if settings.policy == "softmax" and not settings.predicts and not rule.is_off_policy:
+        return f"{settings.title} under softmax has no exact reference: its target moves with its own values."
+    return None
+
+
+def target_policy_of(state: LearnerState, against: Rule | None = None) -> TargetPolicy | str:
+    """The policy whose values this learner converges to, or the reason that there is none."""
+    settings = state.settings
+    if reason := why_no_reference(settings, against):
+        return reason
+    if settings.predicts or (against or settings.rule).is_off_policy:
+        return TargetPolicy(state.world, settings.gamma, follow=settings.follow)
+    return TargetPolicy(state.world, settings.gamma, state.now.epsilon)
+
+
+@dataclass(frozen=True, eq=False)
+class ReferenceValues:
+    policy: TargetPolicy
+    solution: solver.Solution
+
+    @classmethod
+    def of(cls, policy: TargetPolicy) -> "ReferenceValues":
+        if policy.follow:
+            return cls(
+                policy,
+                solver.evaluate(
+                    policy.world, followed_chances(policy.world, policy.follow, policy.gamma), policy.gamma
+                ),
+            )
+        return cls(policy, solver.solve(policy.world, policy.gamma, policy.epsilon))
+
+    @cached_property
+    def q(self) -> Floats:
+        """Laid out as a learner's table."""
+        table = np.where(self.policy.world.allowed, self.solution.q, -np.inf)
+        if self.policy.follow:
+            table[:, 0], table[:, 1:] = self.solution.values, -np.inf
+        return table
+
+    @cached_property
+    def measured(self) -> Bools:
+        """The entries that an error is taken over: those that can be reached and have a finite exact value."""
+        world = self.policy.world
+        reached = world.reachable
+        if self.policy.follow:
+            taken = followed_chances(world, self.policy.follow, self.policy.gamma) > 0
+            reached = world.reached_by(world.possible & taken[:, :, None])
+        return np.isfinite(self.q) & reached[:, None]
+
+    def error_curve(self, states: Iterable[LearnerState]) -> tuple[Ints, Floats]:
+        """The step and the RMS error of each state that is heading for these values."""
+        alike = [one for one in states if one.world is self.policy.world and one.settings.follow == self.policy.follow]
+        return np.array([one.now.step for one in alike]), np.array([self.rms_error(one) for one in alike])
+
+    def rms_error(self, state: LearnerState) -> float:
+        errors = state.q[self.measured] - self.q[self.measured]
+        return float(np.sqrt(np.mean(errors**2))) if len(errors) else np.nan
+
+
+@lru_cache(maxsize=4)
+def best_policy(world: World, gamma: float) -> solver.Solution:
+    return solver.solve(world, gamma)
+
+
+def optimum_of(world: World, settings: Settings) -> solver.Optimum:
+    return _optimum(world, settings.gamma, settings.max_steps)
+
+
+@lru_cache(maxsize=4)
+def _optimum(world: World, gamma: float, max_steps: int) -> solver.Optimum:
+    return solver.Optimum.of(world, gamma, best_policy(world, gamma), max_steps)
+
+
+def best_return(world: World, settings: Settings, best: solver.Solution) -> float:
+    """The expected return, undiscounted as on a learning curve, of the best policy or of the one being followed."""
+    if settings.follow:
+        chances = followed_chances(world, settings.follow, settings.gamma)
+    else:
+        chances = solver.chances_of(world, best.policy)
+    return solver.evaluate(world, chances, 1.0).start_value

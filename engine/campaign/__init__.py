@@ -1,0 +1,1 @@
+"""Stages, and the player's progress through them."""

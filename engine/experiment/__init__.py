@@ -1,0 +1,1 @@
+"""Many seeds of several learners, and their statistics."""

@@ -1,0 +1,114 @@
+"""A level: the grid and its rules, as a frozen value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, Literal
+
+from engine.actions import KING_MOVES, Action
+from engine.errors import InputError
+
+Cell = tuple[int, int]
+
+MAX_SIDE = 1024
+
+
+def place(cell: Cell) -> str:
+    """As users type and read it."""
+    return f"{cell[0]},{cell[1]}"
+
+
+class Kind(StrEnum):
+    FLOOR = "floor"
+    WALL = "wall"
+    START = "start"
+    GOAL = "goal"
+    HOLE = "hole"
+    CLIFF = "cliff"
+
+
+DEFAULT_REWARDS = {Kind.GOAL: 10.0, Kind.HOLE: -100.0, Kind.CLIFF: -100.0}
+
+
+@dataclass(frozen=True)
+class Tile:
+    """What a symbol means. `None` leaves the value to the kind or the level."""
+
+    kind: Kind = Kind.FLOOR
+    reward: float | None = None
+    slip: float | None = None
+    reward_sd: float = 0.0
+
+
+NATIVE_TILES: Mapping[str, Tile] = {
+    ".": Tile(Kind.FLOOR),
+    "#": Tile(Kind.WALL),
+    "S": Tile(Kind.START),
+    "G": Tile(Kind.GOAL),
+    "H": Tile(Kind.HOLE),
+    "C": Tile(Kind.CLIFF),
+}
+
+
+@dataclass(frozen=True)
+class Level:
+    """Rows of equal length with one symbol a cell; `tiles` defines every symbol in them."""
+
+    grid: tuple[str, ...]
+    tiles: Mapping[str, Tile] = field(default_factory=lambda: NATIVE_TILES)
+    name: str = ""
+    about: str = ""
+    format: str = "native"
+    gamma: float | None = None  # `World.gamma` settles the default, which depends on distances
+    step: float = -1.0
+    slip: float = 0.0
+    moves: int = 4
+    wind: tuple[int, ...] = ()
+    gusts: bool = False
+    wall_moves: bool = True
+    pay: Literal["enter", "leave"] = "enter"
+    learner: Mapping[str, float | int | str] = field(default_factory=dict)
+    stage: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def rows(self) -> int:
+        return len(self.grid)
+
+    @property
+    def columns(self) -> int:
+        return len(self.grid[0])
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return KING_MOVES[: self.moves]
+
+    @property
+    def has_diagonals(self) -> bool:
+        return any(action.is_diagonal for action in self.actions)
+
+    @cached_property
+    def symbols_used(self) -> list[str]:
+        text = "".join(self.grid)
+        return [symbol for symbol in self.tiles if symbol in text]
+
+    @property
+    def tiles_used(self) -> list[Tile]:
+        return [self.tiles[symbol] for symbol in self.symbols_used]
+
+    def tile_at(self, cell: Cell) -> Tile:
+        return self.tiles[self.grid[cell[0]][cell[1]]]
+
+    def reward_of(self, tile: Tile, hole_reward: float | None = None) -> float:
+        """`hole_reward` takes the place of a hole's default."""
+        if tile.reward is not None:
+            return tile.reward
+        return hole_reward if hole_reward and tile.kind is Kind.HOLE else DEFAULT_REWARDS.get(tile.kind, self.step)
+
+    def slip_of(self, tile: Tile) -> float:
+        return self.slip if tile.slip is None else tile.slip
+
+
+def check_size(rows: int, columns: int) -> None:
+    if not (1 <= rows <= MAX_SIDE and 1 <= columns <= MAX_SIDE and rows * columns > 1):
+        raise InputError(f"a level cannot be {rows} × {columns}; choose from 1 × 2 to {MAX_SIDE} × {MAX_SIDE}")

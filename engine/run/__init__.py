@@ -1,0 +1,1 @@
+"""One run: its state, going forward and back, changing it, and saving it."""

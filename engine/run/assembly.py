@@ -1,0 +1,169 @@
+"""From a World and Settings to the arrays that a rule works on."""
+
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.algorithms.registry import Keeps
+from engine.arrays import Floats
+from engine.errors import InputError
+from engine.options import MOST_LOGGED_EPISODES
+from engine.run.state import Tables
+from engine.runtime.agent import (
+    AVERAGE,
+    CONSTANT,
+    EPSILON_GREEDY,
+    FIXED,
+    SOFTMAX,
+    VISITS,
+    Hyperparameters,
+    Memory,
+    Recorder,
+    TransitionTable,
+    member_rows,
+)
+from engine.runtime.memory import MOVE_FIELDS
+from engine.runtime.records import MOVE_RECORD, UPDATE_RECORD
+from engine.runtime.seed_batch import SeedBatch
+from engine.settings import Settings
+from engine.solver.optimal import followed_chances
+from engine.world.world import World
+
+SCHEDULES: dict[float | str, int] = {"1/n": AVERAGE, "visits": VISITS}
+CURVE_POINTS, CURVE_COLUMNS = 1024, 3
+FOREVER = 1 << 62
+
+
+@lru_cache(maxsize=2)
+def transition_table(world: World) -> TransitionTable:
+    return TransitionTable(
+        actions=tuple(range(world.action_count)),
+        end=world.end,
+        starts=world.starts.astype(np.uint32),
+        allowed=np.packbits(world.allowed, axis=1, bitorder="little").ravel(),
+        members=_members(world.action_count),
+        thresholds=_thresholds(world.chance),
+        next_state=_flat(world.next_state, np.int32).view(np.uint32),
+        reward=_flat(world.reward, np.float64),
+        reward_sd=_flat(world.reward_sd, np.float64),
+        events=_flat(world.events, np.uint8),
+    )
+
+
+@cache
+def _members(actions: int) -> NDArray[np.uint8]:
+    sets = ([action for action in range(actions) if bits >> action & 1] for bits in range(1 << actions))
+    return np.column_stack([np.resize(members, member_rows(actions)) for members in sets]).astype(np.uint8)
+
+
+def _thresholds(chances: Floats) -> Floats:
+    """By option and state, for `weighted`. Rounding must not leave a sliver for an option that has no chance."""
+    later = np.cumsum(chances[:, :0:-1], axis=1)[:, ::-1]
+    return np.ascontiguousarray(np.where(later > 0, np.cumsum(chances[:, :-1], axis=1), 1.0).T)
+
+
+def _flat(table: NDArray[Any], dtype: type) -> NDArray[Any]:
+    """With the action last, since of the three it is the last to be known."""
+    return np.ascontiguousarray(table.transpose(0, 2, 1), dtype=dtype).ravel()
+
+
+def starting_epsilon(settings: Settings) -> float:
+    return float(settings.epsilon) if "epsilon" in settings.in_force() else 0.0
+
+
+def hyperparameters(world: World, settings: Settings) -> Hyperparameters:
+    policy = SOFTMAX if settings.policy == "softmax" else EPSILON_GREEDY
+    follow = followed_chances(world, settings.follow, settings.gamma) if settings.follow else np.zeros((1, 1))
+    return Hyperparameters(
+        policy=FIXED if settings.predicts else policy,
+        schedule=SCHEDULES.get(settings.alpha, CONSTANT),
+        predicts=settings.predicts,
+        alpha=0.0 if isinstance(settings.alpha, str) else float(settings.alpha),
+        first_epsilon=starting_epsilon(settings),
+        epsilon_decay=float(settings.epsilon_decay),
+        epsilon_min=float(min(settings.epsilon_min, starting_epsilon(settings))),
+        temperature=float(settings.temperature),
+        n=settings.n,
+        trace_decay=float(settings.gamma * settings.lambda_),
+        planning=settings.planning,
+        max_steps=settings.max_steps,
+        follow=_thresholds(follow),
+    )
+
+
+def idle_recorder(world: World) -> Recorder:
+    """Reports nothing and never stops."""
+    return Recorder(
+        last_episode=FOREVER,
+        stop_on=0,
+        on=False,
+        states=np.ones(world.states, dtype=bool),
+        gathers=False,
+        latest=np.zeros(1, MOVE_RECORD),
+        working=np.zeros(1, UPDATE_RECORD),
+        log=np.zeros(1, UPDATE_RECORD),
+        log_limit=FOREVER,
+        episode_log=blank_episode_log(0),
+        run=np.zeros(1, dtype=np.int64),
+        evaluate_every=0,
+        reference=np.zeros(1),
+    )
+
+
+def blank_episode_log(episodes: int, runs: int = 1) -> Floats:
+    if episodes > MOST_LOGGED_EPISODES:
+        raise InputError(
+            f"a figure for each episode is kept for at most {MOST_LOGGED_EPISODES:,} episodes; ask for fewer"
+        )
+    return np.zeros((runs, episodes, CURVE_COLUMNS))
+
+
+def blank_batch(seeds: range, blank_q: Floats, predicts: bool) -> SeedBatch:
+    runs, states = len(seeds), len(blank_q) - 1
+    return SeedBatch(
+        first_seed=seeds.start,
+        blank_q=blank_q,
+        begun=np.zeros(1, dtype=np.int64),
+        steps=np.zeros(runs, dtype=np.int64),
+        policies=np.zeros((runs, states), dtype=np.uint8),
+        values=np.zeros((runs, states if predicts else 0)),
+    )
+
+
+NO_BATCH = blank_batch(range(0), np.zeros((1, 1)), predicts=False)
+
+
+def move_slots(world: World, settings: Settings) -> int:
+    """How many moves the rule may have to remember, which also bounds the updates of one move."""
+    pairs = world.states * world.action_count
+    slots = {
+        Keeps.WINDOW: 1 << (settings.n - 1).bit_length(),
+        Keeps.EPISODE: settings.max_steps,
+        Keeps.TRACES: min(pairs, settings.max_steps),
+        Keeps.MODEL: pairs,
+    }
+    return slots.get(settings.rule.keeps, 0)
+
+
+def blank_tables(world: World, settings: Settings) -> Tables:
+    """The values, as `q`, and each array of a `Memory`."""
+    allowed = np.arange(world.action_count) == 0 if settings.predicts else world.allowed
+    q = np.zeros((world.states + 1, world.action_count))
+    q[:-1] = np.where(allowed, settings.q0, -np.inf)
+    slots, modelled = move_slots(world, settings), world.states if settings.rule.keeps is Keeps.MODEL else 0
+    halves = np.tile(q, (2 if settings.rule.keeps is Keeps.TWO_TABLES else 0, 1))
+    memory = Memory(
+        updates=np.zeros(q.shape, dtype=np.int64),
+        visits=np.zeros(world.states, dtype=np.int64),
+        curve=np.zeros((CURVE_POINTS, CURVE_COLUMNS)),
+        moves=np.zeros((slots, MOVE_FIELDS), dtype=np.uint32),
+        rewards=np.zeros(slots),
+        weights=np.zeros(0 if modelled else slots),
+        seen=np.zeros(modelled, dtype=np.uint32),
+        tried=np.zeros(modelled, dtype=np.uint8),
+        halves=halves,
+        half_updates=np.zeros(halves.shape, dtype=np.int64),
+    )
+    return {"q": q, **memory._asdict()}

@@ -1,0 +1,143 @@
+"""A learner's whole state, and what can be read off it."""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.algorithms.registry import Keeps
+from engine.algorithms.sweeps import Sweep
+from engine.arrays import Bools, Floats, Ints
+from engine.errors import InputError
+from engine.level.level import Cell
+from engine.runtime.agent import LENGTH, RETURN, TRUNCATIONS, Now
+from engine.runtime.records import Moved, Update
+from engine.settings import Settings
+from engine.solver import backup, walk
+from engine.world.world import NO_STATE, World
+
+Tables = Mapping[str, NDArray[Any]]
+
+
+class Overflow(InputError):
+    def __init__(self) -> None:
+        super().__init__("the values are growing without bound, so learning cannot go on; lower alpha or lambda")
+
+
+def state_at(world: World, cell: Cell) -> int:
+    """A cell chosen earlier may lie outside the level as it is now."""
+    return int(world.state_at[cell]) if cell[0] < world.level.rows and cell[1] < world.level.columns else NO_STATE
+
+
+def greedy_on(world: World, values: Floats, gamma: float) -> Ints:
+    """A prediction has no Q, so its greedy policy looks one move ahead on V."""
+    return np.asarray(backup(world, values, gamma).argmax(axis=1))
+
+
+class Curve(NamedTuple):
+    """Means over bins of episodes. A bin is one episode until the run outgrows the curve."""
+
+    episodes: Ints  # the last of each bin, from 1
+    returns: Floats
+    lengths: Floats
+    truncated: Floats  # the share that hit the step limit
+
+
+@dataclass(eq=False)
+class LearnerState:
+    world: World
+    settings: Settings
+    tables: Tables  # `q` and the arrays of a `Memory`, or those of a planner's `Sweep`
+    now: Now
+    moved: Moved | None = None
+    updates: tuple[Update, ...] = ()  # of the latest move; `moved.logged` counts any that did not fit
+
+    def copy(self) -> Self:
+        # A planner never changes a table, so its own can be shared.
+        tables = self.tables if self.settings.plans else {name: table.copy() for name, table in self.tables.items()}
+        return replace(self, tables=tables, now=copy(self.now))
+
+    @property
+    def nbytes(self) -> int:
+        return sum(table.nbytes for table in self.tables.values())
+
+    @property
+    def q(self) -> Floats:
+        """By state and action, with -inf for a move that is not an action. A prediction has V in column 0."""
+        return self.tables["q"][: self.world.states]
+
+    @property
+    def values(self) -> Floats:
+        """V(s), which for control is max Q(s, a)."""
+        return self.tables["values"] if self.settings.plans else self.q.max(axis=1)
+
+    @property
+    def greedy(self) -> Ints:
+        """Each state's first best action."""
+        if self.settings.predicts:
+            return greedy_on(self.world, self.values, self.settings.gamma)
+        return np.asarray(self.q.argmax(axis=1))
+
+    @property
+    def greedy_reach(self) -> Bools:
+        """By state: whether the greedy policy can get there."""
+        world, greedy = self.world, self.greedy
+        if world.drifts or len(world.starts) > 1:
+            return world.reached_by(world.possible & (np.arange(world.action_count) == greedy[:, None])[:, :, None])
+        states = world.state_at[tuple(np.transpose(walk(world, greedy).cells))]
+        reach = np.zeros(world.states, dtype=bool)
+        reach[states[states != NO_STATE]] = True
+        return reach
+
+    @property
+    def sweep(self) -> Sweep:
+        """Of a planner."""
+        return Sweep._make(self.tables[name] for name in Sweep._fields)
+
+    @property
+    def visits(self) -> Ints:
+        """By state. Not of a planner, and nor is the next."""
+        return self.tables["visits"]
+
+    @property
+    def update_counts(self) -> Ints:
+        return self.tables["updates"][: self.world.states]
+
+    @property
+    def truncated_episodes(self) -> int:
+        return int(self.tables["curve"][:, TRUNCATIONS].sum())
+
+    @property
+    def visited(self) -> Bools:
+        """By state. A planner sweeps them all."""
+        return np.ones(self.world.states, dtype=bool) if self.settings.plans else self.tables["visits"] > 0
+
+    @property
+    def has_settled(self) -> bool:
+        """Whether a planner has converged."""
+        return self.settings.plans and bool(self.tables["settled"])
+
+    @property
+    def curve(self) -> Curve:
+        width, count = 1 << self.now.curve_shift, 0 if self.settings.plans else self.now.episode
+        ends = np.minimum(np.arange(width, count + width, width), count)
+        means = self.tables["curve"][: len(ends)] / np.diff(ends, prepend=0)[:, None]
+        return Curve(ends, means[:, RETURN], means[:, LENGTH], means[:, TRUNCATIONS])
+
+    def live_traces(self) -> tuple[Ints, Floats]:
+        """The state and strength of each eligibility trace, the strongest last."""
+        live = self.now.kept if self.settings.rule.keeps is Keeps.TRACES else 0
+        return (
+            (self.tables["moves"][:live, 0], self.tables["weights"][:live]) if live else (np.zeros(0, int), np.zeros(0))
+        )
+
+    def spanned_states(self) -> Ints:
+        """The states whose rewards make up the latest n-step or Monte Carlo target, oldest first."""
+        if self.moved is None or not self.updates or self.updates[0].span == 1:
+            return np.zeros(0, dtype=int)
+        end = self.updates[0].span if self.settings.rule.keeps is Keeps.EPISODE else self.moved.time + 1
+        slots = np.arange(end - self.updates[0].span, end) % len(self.tables["moves"])
+        return np.asarray(self.tables["moves"][slots, 0])

@@ -1,0 +1,39 @@
+"""Compiling in the background. Numba's compiler is Python and would hold up a screen, so another process does it."""
+
+import atexit
+import gc
+import subprocess
+import sys
+
+from engine.algorithms.registry import RULES
+from engine.level.level import Level
+from engine.run.assembly import NO_BATCH
+from engine.run.learner import Learner
+from engine.run.starting import blank_state
+from engine.runtime import compiler
+from engine.settings import settle
+from engine.world.dynamics import build_world
+
+
+def warm_up(learner: Learner) -> None:
+    """Blocks until the learner's loop is compiled, so call it on a thread. This process only reads the cache."""
+    if learner.is_compiled or learner.is_plain_python or not compiler.is_available():
+        return
+    name, actions = learner.learn.__name__, learner.state.world.action_count
+    if compiler.cache_folder() and not compiler.is_cached(learner.learn, actions):
+        # -P keeps a folder called `engine` in the user's directory from being imported.
+        command = [sys.executable, "-P", "-m", __name__, name, str(actions)]
+        child = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        atexit.register(child.kill)
+        child.wait()
+    learner.compile()
+    gc.freeze()  # Numba's many objects would make every full collection a visible pause
+
+
+if __name__ == "__main__":
+    # The compiled code depends on the types alone, so any level with as many actions will do.
+    world = build_world(Level(("SG",), moves=int(sys.argv[2])))
+    rule = next(rule for rule in RULES if rule.learn.__name__ == sys.argv[1])
+    compiler.load(rule.learn, rule.is_one_step_control, Learner(blank_state(world, settle(world))).agent(), NO_BATCH)

@@ -1,0 +1,158 @@
+"""Compiling a rule's training loop with Numba. No other module knows of Numba."""
+
+import hashlib
+import logging
+import shutil
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import fields
+from functools import cache
+from importlib.util import find_spec
+from operator import attrgetter
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any
+
+import numpy as np
+
+from engine.runtime.agent import Agent, Learn, Now
+from engine.runtime.seed_batch import SeedBatch
+from engine.runtime.training_loop import TrainingLoop, loop_for
+
+# An unsigned index spares the compiled code Python's rule for negative ones.
+UNSIGNED = {"random": np.uint64, "state": np.uint32, "action": np.uint8, "steered": np.uint8, "kept": np.uint32}
+NOW_RECORD = np.dtype([(field.name, UNSIGNED.get(field.name, field.type)) for field in fields(Now)], align=True)
+# Without these a helper counts references to every array at every call, and training is ten times slower.
+OPTIONS: dict[str, Any] = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+
+UNUSED_SECONDS = 30 * 24 * 3600
+
+log = logging.getLogger(__name__)
+_values_of = attrgetter(*(field.name for field in fields(Now)))
+_compiled: dict[tuple[Learn, int], TrainingLoop] = {}
+_registered: set[FunctionType] = set()
+_compiling = threading.Lock()
+
+
+@cache
+def is_available() -> bool:
+    """Numba can be installed and still fail to import, as when NumPy is newer than it knows."""
+    try:
+        import numba  # noqa: F401
+    except (ImportError, OSError, AttributeError, SystemError) as error:
+        if find_spec("numba"):
+            log.warning("Numba does not load (%s), so training is interpreted, which is slower", error)
+        return False
+    return True
+
+
+def is_ready(learn: Learn, actions: int) -> bool:
+    return (learn, actions) in _compiled
+
+
+def is_cached(learn: Learn, actions: int) -> bool:
+    folder = cache_folder()
+    return is_ready(learn, actions) or bool(folder and any(folder.glob(f"*/*.{learn.__name__}_{actions}-*.nbc")))
+
+
+def run_compiled(learn: Learn, agents: Sequence[Agent], batch: SeedBatch, moves: int) -> list[Now]:
+    """One agent, or the two of a batch. Returns where each has got to."""
+    recorded = [_recorded(agent) for agent in agents]
+    _compiled[learn, len(agents[0].world.actions)](recorded[0], recorded[-1], batch, moves)
+    return [Now(*agent.now.item()) for agent in recorded]
+
+
+def load(learn: Learn, is_light: bool, agent: Agent, batch: SeedBatch) -> None:
+    """Compile a rule's loop for arguments like these, or read it from the cache."""
+    import numba
+
+    actions = len(agent.world.actions)
+    with _compiling:
+        if is_ready(learn, actions):
+            return
+        signature = tuple(map(numba.typeof, (_recorded(agent), _recorded(agent), batch, 0)))
+        dispatcher = _dispatcher(learn, actions, is_light)
+        _read_cache(dispatcher, signature)
+        if not dispatcher.overloads:
+            log.info("compiling this rule, which takes about ten seconds%s", ", this once" if cache_folder() else "")
+            _register_helpers(dispatcher.py_func)
+            with suppress(OSError):  # a full disk loses the cache, not the compiled code
+                dispatcher.compile(signature)
+        _compiled[learn, actions] = dispatcher.overloads[signature].entry_point
+
+
+def _read_cache(dispatcher: Any, signature: tuple[Any, ...]) -> None:
+    """Numba's own way in first imports all that compiling would need, SciPy included: a third of a second."""
+    if (folder := cache_folder()) is None:
+        return
+    try:
+        if cached := dispatcher._cache._load_overload(signature, dispatcher.targetctx):
+            dispatcher.add_overload(cached)
+    except Exception:  # unpickling a damaged file can raise anything
+        for file in folder.glob(f"*/*.{dispatcher.py_func.__qualname__}-*"):
+            with suppress(OSError):
+                file.unlink()
+
+
+def _dispatcher(learn: Learn, actions: int, is_light: bool) -> Any:
+    import numba
+
+    entry, folder = loop_for(learn, actions, is_light), cache_folder()
+    entry.__qualname__ = f"{learn.__name__}_{actions}"  # names its files in the cache
+    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)  # type: ignore[attr-defined]
+    try:
+        return numba.njit(cache=folder is not None, nogil=True, **OPTIONS)(entry)
+    finally:
+        numba.config.CACHE_DIR = usual_folder  # type: ignore[attr-defined]
+
+
+@cache
+def cache_folder() -> Path | None:
+    """Named after this install and the compiled source: Numba would not notice an edit to a helper's file."""
+    import platformdirs
+
+    install = hashlib.sha256(f"{sys.executable} {__file__}".encode()).hexdigest()[:8]
+    digest = hashlib.sha256(f"{sys.version} {Path(__file__).stat().st_mtime}".encode())
+    engine = Path(__file__).parent.parent
+    for source in sorted([engine / "events.py", *engine.glob("runtime/*.py"), *engine.glob("algorithms/*.py")]):
+        digest.update(source.read_bytes())
+    folder = platformdirs.user_cache_path("gridtui") / f"kernel-{install}-{digest.hexdigest()[:16]}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+        folder.touch()
+    except OSError:
+        return None
+    _remove_old_folders(folder, f"kernel-{install}-")
+    return folder
+
+
+def _remove_old_folders(current: Path, same_install: str) -> None:
+    """Those of this install's earlier versions, and any that has long been unused. Each use renews a folder's date."""
+    for folder in current.parent.glob("kernel-*"):
+        with suppress(OSError):
+            is_stale = folder.name.startswith(same_install) or time.time() - folder.stat().st_mtime > UNUSED_SECONDS
+            if folder != current and is_stale:
+                shutil.rmtree(folder)
+
+
+def _recorded(agent: Agent) -> Any:
+    """With its `Now` as a record, which compiled code can change."""
+    return agent._replace(now=np.array([_values_of(agent.now)], dtype=NOW_RECORD)[0])
+
+
+def _register_helpers(function: FunctionType) -> None:
+    """Let Numba compile every function of ours that this one calls, however indirectly."""
+    from numba.extending import register_jitable
+
+    codes = [function.__code__, *(inner for inner in function.__code__.co_consts if isinstance(inner, CodeType))]
+    named = [function.__globals__.get(name) for code in codes for name in code.co_names]
+    for helper in (*named, *(cell.cell_contents for cell in function.__closure__ or ())):
+        if isinstance(helper, FunctionType) and helper.__module__.startswith("engine.") and helper not in _registered:
+            _registered.add(helper)
+            register_jitable(**OPTIONS)(helper)
+            _register_helpers(helper)

@@ -1,0 +1,88 @@
+"""What happens between a rule's moves: beginning a run, ending an episode, and measuring it."""
+
+import math
+
+from engine.runtime.agent import EVALUATION, LENGTH, NO_ACTION, RETURN, TRUNCATIONS, Agent
+from engine.runtime.environment import draw_move, draw_start, episode_is_over
+from engine.runtime.random_numbers import scramble
+from engine.runtime.recording import is_at_breakpoint
+from engine.runtime.values import greedy_action, value
+
+
+def begin_run(agent: Agent, seed: int) -> None:
+    now = agent.now
+    now.step = now.episode = now.kept = now.curve_shift = 0
+    now.random, now.epsilon = seed, agent.settings.first_epsilon
+    now.random = scramble(now.random)  # apart, since only as a field is it unsigned when compiled
+    now.state = draw_start(agent)
+
+
+def has_finished(agent: Agent) -> bool:
+    return agent.now.episode >= agent.recorder.last_episode
+
+
+def finish_move(agent: Agent) -> bool:
+    """Begin the next episode if this one is over. True if training should stop here."""
+    if episode_is_over(agent):
+        end_episode(agent)
+        return has_finished(agent) or is_at_breakpoint(agent)
+    return is_at_breakpoint(agent)
+
+
+def end_episode(agent: Agent) -> None:
+    now, settings, curve = agent.now, agent.settings, agent.memory.curve
+    if now.episode >> now.curve_shift == len(curve):
+        halve_curve(agent)
+    point = now.episode >> now.curve_shift
+    curve[point, RETURN] += now.score
+    curve[point, LENGTH] += now.length
+    curve[point, TRUNCATIONS] += now.state != agent.world.end
+    if now.episode < agent.recorder.episode_log.shape[1]:
+        log_episode(agent)
+    now.episode += 1
+    now.epsilon = max(now.epsilon * settings.epsilon_decay, settings.epsilon_min)
+    now.last_score, now.score, now.length = now.score, 0.0, 0
+    now.state, now.action = draw_start(agent), NO_ACTION
+
+
+def halve_curve(agent: Agent) -> None:
+    """Merge neighbouring bins, so that a run of any length keeps a curve of one size."""
+    curve = agent.memory.curve
+    for point in range(len(curve)):
+        for column in range(curve.shape[1]):
+            merged = 2 * point < len(curve)
+            curve[point, column] = curve[2 * point, column] + curve[2 * point + 1, column] if merged else 0.0
+    agent.now.curve_shift += 1
+
+
+def log_episode(agent: Agent) -> None:
+    now, log, run, every = agent.now, agent.recorder.episode_log, agent.recorder.run[0], agent.recorder.evaluate_every
+    log[run, now.episode, RETURN], log[run, now.episode, LENGTH] = now.score, now.length
+    if every and (log.shape[1] - 1 - now.episode) % every == 0:
+        log[run, now.episode, EVALUATION] = rms_error(agent) if agent.settings.predicts else greedy_return(agent)
+
+
+def rms_error(agent: Agent) -> float:
+    """Over the states that have an exact value."""
+    squares = counted = 0.0
+    for state in range(agent.world.end):
+        if math.isfinite(agent.recorder.reference[state]):
+            error = value(agent, state, 0) - agent.recorder.reference[state]
+            squares += error * error
+            counted += 1
+    return math.sqrt(squares / counted) if counted else math.nan
+
+
+def greedy_return(agent: Agent) -> float:
+    """Of a trial episode without exploring or learning, which leaves the run's random numbers alone. NaN if endless."""
+    now, world = agent.now, agent.world
+    random, now.random = now.random, scramble(now.random)
+    state, total = draw_start(agent), 0.0
+    # Without drift, a walk that is longer than there are states is a loop.
+    for _ in range(agent.settings.max_steps if len(world.thresholds) else world.end):
+        move = draw_move(agent, state, greedy_action(agent, state), 0)
+        state, total = move.next_state, total + move.reward
+        if move.done:
+            break
+    now.random = random
+    return total if state == world.end else math.nan

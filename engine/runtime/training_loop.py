@@ -1,0 +1,63 @@
+"""The loop that calls a rule for move after move. Beyond `repeat`, nothing here changes a result, only its speed."""
+
+from collections.abc import Callable
+
+from engine.runtime.agent import CONSTANT, EPSILON_GREEDY, Agent, Learn, member_rows
+from engine.runtime.episodes import finish_move
+from engine.runtime.seed_batch import SeedBatch, keep_busy
+
+SLIP_THRESHOLDS = 2  # between straight on, left and right
+
+TrainingLoop = Callable[[Agent, Agent, SeedBatch, int], None]
+
+
+def loop_for(learn: Learn, actions: int, is_light: bool) -> TrainingLoop:
+    """A light rule makes one update a move, so it gains from special copies of its loop, which take time to compile."""
+    rows = member_rows(actions)
+
+    def train(first: Agent, second: Agent, batch: SeedBatch, moves: int) -> None:
+        """Make about so many moves of a batch's runs. With no runs in it, just train `first`."""
+
+        def repeat(agent: Agent, moves: int) -> None:
+            for _ in range(moves):
+                learn(agent, agent.now.state)
+                if finish_move(agent):
+                    break
+
+        def by_turns(one: Agent, other: Agent, paired: bool, moves: int) -> None:
+            """Each move waits for the one before it, so a lone run leaves the processor half idle."""
+            if other.recorder.on or not paired:
+                repeat(one, moves)
+                return
+            for _ in range(0, moves, 2):
+                learn(one, one.now.state)
+                stops = finish_move(one)
+                learn(other, other.now.state)
+                if finish_move(other) or stops:
+                    break
+
+        world, gamma, settings, is_batch = first.world, first.gamma, first.settings, len(batch.steps) > 0
+        while moves > 0:
+            first_runs = not is_batch or keep_busy(first, batch)
+            second_runs = is_batch and keep_busy(second, batch)
+            if not (first_runs or second_runs):
+                return
+            lead, before = first if first_runs else second, first.now.step + second.now.step
+            one = Agent(world, gamma, settings, lead.values, lead.memory, lead.recorder, lead.now)
+            other = Agent(world, gamma, settings, second.values, second.memory, second.recorder, second.now)
+
+            # With the tables' widths known, the compiler indexes them by shifting.
+            assert len(world.members) == rows and world.members.shape[1] == 1 << actions
+            assert one.values.q.shape[1] == one.values.updates.shape[1] == one.memory.updates.shape[1] == actions
+            assert other.values.q.shape[1] == other.values.updates.shape[1] == other.memory.updates.shape[1] == actions
+            # Each call becomes its own copy of the loop, without the branches that its test rules out.
+            usual = not one.recorder.on and not settings.predicts and settings.policy == EPSILON_GREEDY
+            if is_light and usual and len(world.thresholds) == 0 and settings.schedule == CONSTANT:  # noqa: SIM114
+                by_turns(one, other, first_runs and second_runs, moves)
+            elif is_light and usual and len(world.thresholds) == SLIP_THRESHOLDS:
+                by_turns(one, other, first_runs and second_runs, moves)
+            else:
+                repeat(one, moves)
+            moves -= first.now.step + second.now.step - before if is_batch else moves
+
+    return train

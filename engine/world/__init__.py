@@ -1,0 +1,1 @@
+"""A level compiled to one transition table."""

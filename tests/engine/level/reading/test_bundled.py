@@ -1,0 +1,39 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import levels
+from engine.level.reading import load_level, read_level
+from engine.world.dynamics import build_world
+
+GUIDE = Path(__file__).parents[4] / "docs" / "levels.md"
+
+
+def test_the_first_level_comes_first_and_only_names_are_found():
+    assert levels.names()[0] == "first-steps"
+    assert [levels.path_of(name) for name in ("cliff.txt", "../levels/cliff", "")] == [None] * 3
+
+
+@pytest.mark.parametrize("name", levels.names())
+def test_a_bundled_level_is_described_and_can_be_won(name):
+    loaded = load_level(name)
+    assert loaded.level.about and loaded.level.name != name
+    assert loaded.warnings == ()
+    assert build_world(loaded.level).shortest_path is not None
+
+
+@pytest.mark.parametrize(
+    ("name", "moves"), [("cliff", 13), ("windy", 15), ("windy-king", 7), ("dyna-maze", 14), ("open-20", 38)]
+)
+def test_the_classics_have_their_known_shortest_paths(name, moves):
+    assert build_world(load_level(name).level).shortest_path == moves
+
+
+def test_every_example_in_the_guide_loads_and_can_be_won():
+    examples = re.findall(r"```level\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)
+    assert len(examples) >= 5
+    for example in examples:
+        loaded = read_level(example)
+        assert loaded.warnings == ()
+        assert build_world(loaded.level).shortest_path is not None

@@ -1,1 +1,0 @@
-"""Drawing without Textual: lines of coloured text, a character surface, and plots."""

@@ -1,0 +1,1 @@
+"""What several screens show of a run in progress: its board, its equation, its curves and its bars."""

@@ -1,0 +1,87 @@
+"""The learning curve: return, episode length or error, for each learner."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.run.state import Curve
+from engine.wording import plain
+from tui.panels.bars import name_of
+from tui.render.colour import mix
+from tui.render.lines import Line, Span, wrapped
+from tui.render.palette import Palette
+from tui.render.plot import Series, plot, sparkline
+from tui.session.trainer import Trainer
+
+# Under the x axis: with a border that has the title, and without.
+AXES = {
+    "return": ("episode", "return by episode"),
+    "length": ("episode", "moves by episode"),
+    "error": ("step", "error by step"),
+}
+
+
+def kind_shown(trainers: Sequence[Trainer], wanted: str) -> str:
+    """A planner plays no episodes, so its error is all that there is to plot."""
+    return "error" if all(trainer.state.settings.plans for trainer in trainers) else wanted
+
+
+def _column(curve: Curve, kind: str) -> Floats:
+    return curve.returns if kind == "return" else curve.lengths
+
+
+def _series(trainer: Trainer, kind: str, colour: int, label: str = "") -> Series:
+    if kind == "error":
+        steps, errors = trainer.analysis.error_curve(trainer.run) or (np.zeros(0), np.zeros(0))
+        return Series(steps, errors, colour, label)
+    curve = trainer.state.curve
+    return Series(curve.episodes, _column(curve, kind), colour, label)
+
+
+def curve_lines(
+    trainers: Sequence[Trainer], kind: str, palette: Palette, width: int, height: int, titled: bool
+) -> list[Line]:
+    first, alone = trainers[0], len(trainers) == 1
+    if kind == "error" and alone and isinstance(reason := first.analysis.target_policy(first.state), str):
+        return wrapped([Span(reason, palette.muted)], width)
+    series = [
+        _series(trainer, kind, colour, "" if alone else name_of(trainer, trainers))
+        for trainer, colour in zip(trainers, palette.series, strict=False)
+    ]
+    for trainer, colour in zip(trainers, palette.series, strict=False):
+        if (ghost := trainer.run.ghost) is not None and kind != "error":
+            series.insert(0, Series(ghost.episodes, _column(ghost, kind), mix(palette.frame, colour, 0.15), "before"))
+    exact = first.analysis.exact(first.state)
+    best = {
+        "return": exact and exact.best_return,
+        "length": first.state.world.shortest_path if exact and not first.state.world.drifts else None,
+    }.get(kind)
+    name = "exact" if first.state.settings.predicts else "best policy" if kind == "return" else "shortest"
+    return plot(
+        series,
+        palette,
+        width,
+        height,
+        best=best,
+        best_name=name,
+        title=AXES[kind][titled],
+        from_first=kind != "error",
+        trim=kind != "error",
+        empty="No episode has finished yet",
+    )
+
+
+def spark_line(trainers: Sequence[Trainer], kind: str, palette: Palette, width: int) -> Line:
+    line, room = [Span(f" {kind} ", palette.muted)], (width - len(kind) - 2) // len(trainers)
+    for trainer, colour in zip(trainers, palette.series, strict=False):
+        series = _series(trainer, kind, colour)
+        latest = f" {plain(series.y[-1], 3)} ".ljust(7) if len(series.y) else ""
+        line += [
+            Span(
+                sparkline(series.x, series.y, room - len(latest)) or "·" * (room - 1),
+                colour if latest else palette.frame,
+            ),
+            Span(latest, palette.text),
+        ]
+    return line

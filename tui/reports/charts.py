@@ -1,0 +1,82 @@
+"""What can be plotted of an experiment, and which plots are shown together."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.experiment.batch import Result
+from engine.experiment.configurations import Configuration
+from engine.experiment.statistics import RunStatistics
+from tui.reports.curves import most_telling
+from tui.reports.results import Estimate, final, late
+
+Points = tuple[Floats, Floats, Floats | None]  # x, y, and half the height of the band
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    note: str
+    curve: Callable[[Result], Points] | None = None  # by episode
+    score: Callable[[Result], Estimate] | None = None  # or else against the swept value
+    predicts: bool | None = False  # whom it is about; None for everyone
+    best: bool = False
+    trim: bool = False
+    empty: str = "No run is finished yet"
+
+
+class ChartPage(NamedTuple):
+    name: str
+    charts: tuple[Chart, ...]
+
+
+def _by_episode(statistics: RunStatistics) -> Points:
+    return np.arange(1.0, len(statistics.count) + 1), statistics.mean, statistics.ci95
+
+
+def _evaluations(result: Result) -> Points:
+    return result.evaluated_at.astype(float), result.evaluations.mean, result.evaluations.ci95
+
+
+def _finishing(result: Result) -> Points:
+    return result.evaluated_at.astype(float), 100 * result.evaluations.count / result.runs, None
+
+
+BANDS, FINISHED, NONE_FINISHED = "mean and 95% band", "over the runs where it finishes", "No greedy trial has finished"
+EXPLORING = Chart("Return while exploring", BANDS, lambda one: _by_episode(one.returns), best=True, trim=True)
+GREEDY = Chart("Return of the greedy policy", FINISHED, _evaluations, best=True, trim=True, empty=NONE_FINISHED)
+LENGTH = Chart("Moves per episode", BANDS, lambda one: _by_episode(one.lengths), predicts=None, trim=True)
+FINISHING = Chart("Greedy trials that finish", "% of runs", _finishing)
+ERROR = Chart("RMS error of V", BANDS, _evaluations, predicts=True)
+SWEPT_LATE = Chart("Late return", BANDS, score=late, best=True)
+SWEPT_GREEDY = Chart("Final greedy return", FINISHED, score=final, best=True, empty=NONE_FINISHED)
+SWEPT_ERROR = Chart("Final RMS error", BANDS, score=final, predicts=True)
+
+
+def views_of(configurations: Sequence[Configuration]) -> list[ChartPage]:
+    kinds = {configuration.settings.predicts for configuration in configurations}
+    controls, predicts, swept = (
+        False in kinds,
+        True in kinds,
+        any(configuration.swept for configuration in configurations),
+    )
+    views = [
+        (
+            swept,
+            ChartPage(
+                "sweep",
+                ((SWEPT_LATE, SWEPT_GREEDY) if controls else ())
+                + ((SWEPT_ERROR,) if predicts and not controls else ()),
+            ),
+        ),
+        (controls, ChartPage("return", (EXPLORING, GREEDY))),
+        (predicts, ChartPage("error", (ERROR,))),
+        (True, ChartPage("length", (LENGTH, FINISHING) if controls else (LENGTH,))),
+    ]
+    shown = [view for wanted, view in views if wanted]
+    if all(most_telling(configuration.world, configuration.settings) == "length" for configuration in configurations):
+        shown.insert(0, shown.pop())
+    return shown

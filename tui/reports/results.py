@@ -1,0 +1,88 @@
+"""The figures that sum up a result, for tables, plots and verdicts alike."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.errors import printable
+from engine.experiment.batch import Result, late_episodes
+from engine.experiment.configurations import Configuration
+from engine.experiment.statistics import RunStatistics
+from engine.wording import counted, percent, plain
+
+ROUNDING = 1e-9
+
+
+class Estimate(NamedTuple):
+    mean: float
+    ci95: float
+
+    @classmethod
+    def last_of(cls, statistics: RunStatistics) -> "Estimate":
+        return cls(float(np.ravel(statistics.mean)[-1]), float(np.ravel(statistics.ci95)[-1]))
+
+    def is_above(self, other: "Estimate") -> bool:
+        """Whether the 95% intervals are apart."""
+        return self.mean - other.mean > self.ci95 + other.ci95 + ROUNDING * abs(self.mean)
+
+
+def late(result: Result) -> Estimate:
+    return Estimate.last_of(result.late)
+
+
+def final(result: Result) -> Estimate:
+    """The greedy return or the RMS error, after the last episode."""
+    return Estimate.last_of(result.evaluations)
+
+
+def finished(result: Result) -> float:
+    """The share of runs whose last greedy trial came to an end."""
+    return float(result.evaluations.count[-1] / result.runs)
+
+
+def shared_best(results: Iterable[Result]) -> float | None:
+    """The exact best return, unless it differs among them."""
+    bests = {result.best_return for result in results}
+    return bests.pop() if len(bests) == 1 else None
+
+
+MISSING = "-"
+
+
+def table_row(result: Result) -> dict[str, str]:
+    predicts, last = result.settings.predicts, final(result)
+    greedy = _with_interval(last) if last.ci95 > ROUNDING * abs(last.mean) else _number(last.mean)
+    greedy += f" ({percent(finished(result))} finish)" if finished(result) < 1 else ""
+    return {
+        "agent": printable(result.label),
+        "late return": _with_interval(late(result)),
+        "RMS error": _with_interval(last) if predicts else MISSING,
+        "greedy return": MISSING if predicts else greedy,
+        "reaches goal": MISSING if predicts else percent(result.reaches_goal),
+        "solved": MISSING if predicts else percent(result.solved),
+        "exact best": MISSING if predicts else _number(result.best_return),
+    }
+
+
+def _number(value: float) -> str:
+    return MISSING if np.isnan(value) else plain(value)
+
+
+def _with_interval(estimate: Estimate) -> str:
+    mean, ci95 = estimate
+    return _number(mean) + ("" if np.isnan(ci95) else f" ± {plain(ci95, 2)}")
+
+
+def late_span(configurations: Sequence[Configuration]) -> str:
+    spans = {late_episodes(configuration.settings.episodes) for configuration in configurations}
+    return counted(spans.pop(), "episode") if len(spans) == 1 else "fifth of the episodes"
+
+
+def table_key(configurations: Sequence[Configuration]) -> Iterator[str]:
+    yield f"Late return: the mean over the last {late_span(configurations)}, exploring included, ± its 95% interval."
+    if any(configuration.settings.predicts for configuration in configurations):
+        yield "RMS error: of V at the end, against the exact values of the policy followed."
+    if not all(configuration.settings.predicts for configuration in configurations):
+        yield "Greedy return: of one last episode without exploring, over the runs in which it finished."
+        yield "Reaches goal: about as often as the best policy. Solved: and with nearly the best value too."

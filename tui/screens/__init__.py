@@ -1,0 +1,1 @@
+"""One package for each screen. None imports another: they go through `tui.navigation`."""

@@ -1,0 +1,84 @@
+"""The text and the plot of a stage's result."""
+
+import numpy as np
+
+from engine.campaign.stage import Stage
+from tui.panels.stars import gold, star_line
+from tui.render.colour import mix
+from tui.render.lines import BOLD, Line, Span, bar, gap, wrapped
+from tui.render.palette import Palette
+from tui.render.plot import Series, plot
+from tui.screens.campaign.attempts import Attempts, Try
+from tui.screens.campaign.stage_panels import knobs_text
+from tui.session.background_experiment import BackgroundExperiment
+
+VERDICTS = ("No star yet", "One star", "Two stars", "Three stars!")
+CURVE_TITLES = {"return": "Mean return per episode", "length": "Mean moves per episode", "error": "Mean RMS error"}
+SHORTEST_BAR = 0.1
+SPACED_FROM = 8  # rows
+
+
+def progress_lines(trial: BackgroundExperiment, palette: Palette, width: int) -> list[Line]:
+    done, total = trial.experiment.done, trial.experiment.total
+    words = (
+        "Compiling the learner, the first time only…" if trial.is_compiling else f"Scoring seed {done:,} of {total:,}"
+    )
+    filled = Span(bar(done / total, max(1, min(width, 40))), palette.accent, palette.bar)
+    return [*wrapped([Span(words, palette.text)], width), [], [filled]]
+
+
+def verdict_lines(stage: Stage, latest: Try, palette: Palette, width: int) -> list[Line]:
+    (value, stars), measure = latest.score, stage.measure
+    head = Span(f" {VERDICTS[stars]}", palette.good if stars else palette.text, flags=BOLD)
+    before, shown, after = stage.describe(value).partition(measure.show(value))
+    told = [Span(f"You got {before}", palette.text), Span(shown, palette.accent, flags=BOLD)]
+    lines = [[*star_line(stars, palette), head], *wrapped([*told, Span(f"{after}.", palette.text)], width)]
+    for needed, threshold in enumerate(stage.stars, 1):
+        met = needed <= stars
+        bound = f"{'at most' if measure.lower_is_better else 'at least'} {measure.show(threshold)}"
+        mark = Span("✓ ", palette.good, flags=BOLD) if met else Span("✗ ", palette.bad)
+        wanted = Span(f"{'★' * needed:4}", gold(palette) if met else palette.muted)
+        lines.append([mark, wanted, Span(bound, palette.text if met else palette.muted)])
+    return lines
+
+
+def try_lines(attempts: Attempts, palette: Palette, width: int, height: int) -> list[Line]:
+    """The latest that fit, in the order of their knobs so that a trend shows. A longer bar is better."""
+    stage, tries = attempts.stage, attempts.tries[-max(height, 1) :]
+    if not tries:
+        return []
+    values = [*(one.score.value for one in tries), *stage.stars]
+    worst, best = sorted((min(values), max(values)), reverse=stage.measure.lower_is_better)
+    label_width = max(len(knobs_text(one.knobs)) for one in tries)
+    value_width = max(len(stage.measure.show(one.score.value)) for one in tries)
+    room = max(0, width - label_width - value_width - 9)
+    lines: list[Line] = []
+    for one in sorted(tries, key=lambda one: [stage.knobs[name].index(value) for name, value in one.knobs.items()]):
+        latest, share = one is tries[-1], (one.score.value - worst) / (best - worst)
+        label = f"{'▶' if latest else ' '} {knobs_text(one.knobs):{label_width}}  "
+        text = Span(f"{label}{stage.measure.show(one.score.value):>{value_width}} ", palette.text, flags=BOLD * latest)
+        length = Span(bar(SHORTEST_BAR + (1 - SHORTEST_BAR) * share, room), _colour(latest, palette))
+        lines.append([text, *star_line(one.score.stars, palette), gap(1), length])
+        lines += [[]] if height >= max(2 * len(tries), SPACED_FROM) else []
+    return lines
+
+
+def curve_lines(attempts: Attempts, palette: Palette, width: int, height: int) -> list[Line]:
+    """This try's mean curve with its confidence band, over the one before."""
+    series = [_series(one, attempts.loaded.curve, one is attempts.tries[-1], palette) for one in attempts.tries[-2:]]
+    stage = attempts.stage
+    target = None if stage.measure.is_share else stage.stars[-1]  # a share of runs is on another scale
+    return plot(series, palette, width, height, best=target, best_name="★★★", title="episode")
+
+
+def _series(one: Try, kind: str, latest: bool, palette: Palette) -> Series:
+    result = one.result
+    statistics = {"return": result.returns, "length": result.lengths, "error": result.evaluations}[kind]
+    episodes = np.arange(1, len(statistics.mean) + 1)
+    return Series(
+        episodes, statistics.mean, _colour(latest, palette), knobs_text(one.knobs), statistics.ci95 if latest else None
+    )
+
+
+def _colour(latest: bool, palette: Palette) -> int:
+    return palette.accent if latest else mix(palette.frame, palette.muted, 0.6)

@@ -1,0 +1,155 @@
+"""Being scored over many seeds, and the stars that come of it."""
+
+import math
+from collections.abc import Awaitable, Callable
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from engine.campaign.progress import MOST_STARS
+from engine.errors import InputError
+from tui.panels.stars import EFFECT_SECONDS, large_stars
+from tui.render.lines import BOLD, Line, Span, wrapped
+from tui.render.palette import Palette
+from tui.screens.campaign import result_panels
+from tui.screens.campaign.attempts import Attempts, Try
+from tui.screens.campaign.stage_panels import knobs_text, labelled_text
+from tui.session.background_experiment import BackgroundExperiment
+from tui.widgets.canvas import Canvas, panel
+from tui.widgets.page import FREE_PLAY, Hints, Page
+from tui.widgets.screen import KeyAction
+from tui.widgets.scrolling import Prose, scroll_keys
+
+
+class ResultScreen(Page):
+    ACTIONS = (
+        KeyAction("enter", "enter", "Go on; with stars left, retry", lambda screen: screen.go_on()),
+        KeyAction("n", "n", "Next stage", lambda screen: screen.next_stage()),
+        KeyAction("r,escape", "r", "Try again (also Esc)", Page.leave),
+        KeyAction("s", "s", "Solution, after two scores", lambda screen: screen.reveal()),
+        *scroll_keys(lambda screen: screen.lesson),
+        FREE_PLAY,
+    )
+    HELP = """\
+The score: a mean over many fixed seeds, so the same knobs always earn the same stars.
+The curve: the mean over those seeds at each episode, with its 95% confidence band. The grey one is the try before."""
+
+    def __init__(self, attempts: Attempts, move_on: Callable[[], Awaitable[None]]) -> None:
+        super().__init__()
+        self.attempts, self._move_on = attempts, move_on
+        self.trial = BackgroundExperiment(attempts.experiment())
+        self.latest: Try | None = None
+        self._error: InputError | None = None
+        self.lesson = Prose(self._lesson, id="lesson")
+        self._scored_at = math.inf
+
+    def heading(self, palette: Palette) -> tuple[Line, Line]:
+        attempts = self.attempts
+        seeds = Span(f"  {attempts.stage.runs:,} seeds", palette.muted)
+        title = Span(attempts.loaded.title, palette.text, flags=BOLD)
+        return [title], [Span(knobs_text(attempts.knobs), palette.accent, flags=BOLD), seeds]
+
+    def body(self) -> ComposeResult:
+        with Horizontal(id="award"):
+            yield Canvas(self._stars, id="stars")
+            yield Canvas(self._verdict, id="verdict")
+        with Horizontal(id="evidence"):
+            yield panel(Canvas(self._curve, id="curve"), result_panels.CURVE_TITLES[self.attempts.loaded.curve])
+            yield panel(Canvas(self._tries, id="tries"), "Your tries")
+        yield panel(self.lesson, "Lesson")
+
+    def hints(self) -> Hints:
+        if self.latest is None:
+            return ("esc", "back"), ("f", "free play")
+        onward = "next stage" if self.attempts.loaded.following else "finish"
+        if self._has_won:
+            return ("enter", onward), ("r", "try other knobs"), ("f", "free play"), ("?", "help")
+        solution = [("s", "solution")] if self.attempts.offers_solution else []
+        return ("enter", "try again"), ("n", onward), *solution, ("f", "free play"), ("?", "help")
+
+    def on_unmount(self) -> None:
+        self.trial.experiment.cancel()
+
+    @property
+    def _has_won(self) -> bool:
+        return self.latest is not None and self.latest.score.stars == MOST_STARS
+
+    @property
+    def _is_scoring(self) -> bool:
+        return self.latest is None and self._error is None
+
+    async def go_on(self) -> None:
+        if self._has_won:
+            await self.next_stage()
+        elif not self._is_scoring:
+            await self.leave()
+
+    async def next_stage(self) -> None:
+        """Not before the score is in, or its stars would be lost."""
+        if self.is_active and not self._is_scoring:
+            with self.app.batch_update():
+                await self.leave()
+                await self._move_on()
+
+    async def reveal(self) -> None:
+        self.attempts.reveal_solution()
+        await self.leave()
+
+    # A frame
+
+    def advance(self) -> bool:
+        if self.trial.is_running:
+            return True
+        if self._is_scoring:
+            self._take_score()
+        return self.latest is not None and self.effect_age(self._scored_at) < EFFECT_SECONDS
+
+    def _take_score(self) -> None:
+        try:
+            if self.trial.error:
+                raise self.trial.error
+            self._award(self.attempts.score(self.trial.experiment))
+        except InputError as error:
+            self._error = error
+
+    def _award(self, latest: Try) -> None:
+        self.latest, self._scored_at = latest, self.app.clock()
+        try:
+            self.app.progress.record(self.attempts.loaded.key, latest.score.stars)
+        except InputError as error:
+            self.app.complain(InputError(f"Your stars count until you quit, but were not saved. {error}"))
+
+    def _stars(self, palette: Palette, width: int, height: int) -> list[Line]:
+        stars = self.latest.score.stars if self.latest else 0
+        return large_stars(stars, self.effect_age(self._scored_at), palette, width, height)
+
+    def _verdict(self, palette: Palette, width: int, height: int) -> list[Line]:
+        if self.latest:
+            lines = result_panels.verdict_lines(self.attempts.stage, self.latest, palette, width)
+        elif self._error:
+            lines = wrapped([Span(f"These knobs cannot be scored: {self._error}.", palette.bad)], width)
+        else:
+            lines = result_panels.progress_lines(self.trial, palette, width)
+        return [*[[]] * ((height - len(lines)) // 2), *lines]
+
+    def _curve(self, palette: Palette, width: int, height: int) -> list[Line]:
+        if self.latest is None:
+            return []
+        title = self._title(result_panels.CURVE_TITLES[self.attempts.loaded.curve], palette)
+        return [*title, *result_panels.curve_lines(self.attempts, palette, width, height - len(title))]
+
+    def _tries(self, palette: Palette, width: int, height: int) -> list[Line]:
+        if self.latest is None:
+            return []
+        title = self._title("Your tries", palette)
+        return [*title, *result_panels.try_lines(self.attempts, palette, width, height - len(title))]
+
+    def _title(self, text: str, palette: Palette) -> list[Line]:
+        """For a panel that has no border to carry it."""
+        return [] if self.is_roomy else [[Span(text, palette.updated, flags=BOLD)]]
+
+    def _lesson(self, palette: Palette, width: int) -> list[Line]:
+        if self.latest is None:
+            return []
+        line = labelled_text("Lesson", self.attempts.stage.lesson, palette)
+        return wrapped(line[self.is_roomy :], width)

@@ -1,0 +1,211 @@
+"""A stage: first its briefing, then its learner playing live under the knobs."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+
+from tui.panels import curves
+from tui.panels.bars import settings_line
+from tui.panels.overlays import Overlays, scene_of
+from tui.panels.stars import star_line
+from tui.panels.update import update_lines
+from tui.render.board.scene import Scene
+from tui.render.lines import BOLD, Line, Span, gap
+from tui.render.palette import Palette
+from tui.reports.curves import TITLES
+from tui.screens.campaign import stage_panels
+from tui.screens.campaign.attempts import Attempts
+from tui.screens.campaign.ending_screen import EndingScreen
+from tui.screens.campaign.result_panels import try_lines
+from tui.screens.campaign.result_screen import ResultScreen
+from tui.screens.campaign.stages import LoadedStage
+from tui.session.opening import Opening
+from tui.session.session import Session
+from tui.widgets.board import Board
+from tui.widgets.canvas import Canvas, panel, slowed
+from tui.widgets.form import Form
+from tui.widgets.page import FREE_PLAY, Hints, Page
+from tui.widgets.screen import KeyAction
+from tui.widgets.scrolling import Prose
+
+# Without panels, the equation is shown only if the board still has three rows a cell after this many others.
+OTHER_ROWS = 12
+TRIES_SHOWN = 5
+SOLVE, WATCH, MORE = "The challenge", "Watch", "More"
+
+
+class StageScreen(Page):
+    ACTIONS = (
+        KeyAction("enter", "enter", "Begin, then be scored", lambda s: s.go_on(), SOLVE),
+        KeyAction("right", "←→", "Turn the knob", lambda s: s.arrow("right"), SOLVE, listed=False),
+        KeyAction("down", "↑↓", "Choose a knob", lambda s: s.arrow("down"), SOLVE, listed=False),
+        KeyAction("left", "", "Turn the knob back", lambda s: s.arrow("left"), SOLVE),
+        KeyAction("up", "", "The knob above", lambda s: s.arrow("up"), SOLVE),
+        KeyAction("b", "b", "The briefing", lambda s: s.brief(not s.is_briefing), SOLVE),
+        KeyAction("s", "s", "Solution, after two scores", lambda s: s.reveal(), SOLVE),
+        KeyAction("space", "space", "Play or pause", lambda s: s.attempts.control(Session.toggle), WATCH),
+        KeyAction("n", "n", "One step", lambda s: s.attempts.control(Session.step), WATCH),
+        KeyAction("t", "t", "Turbo, to the budget's end", lambda s: s.attempts.control(Session.toggle_turbo), WATCH),
+        KeyAction("plus,equals_sign", "+", "Faster", lambda s: s.attempts.session.change_speed(1), WATCH),
+        KeyAction("minus", "-", "Slower", lambda s: s.attempts.session.change_speed(-1), WATCH),
+        KeyAction("R", "R", "Restart", lambda s: s.attempts.watch_again(), WATCH),
+        KeyAction("o", "o", "Open in the play screen", lambda s: s.open_in_full(), MORE),
+        KeyAction("g", "g", "Guess the next update", lambda s: s.open_quiz(), MORE),
+        KeyAction("h", "h", "Beat the agent, by hand", lambda s: s.app.duel(s.attempts.session), MORE),
+        FREE_PLAY._replace(group=MORE),
+        KeyAction("escape", "Esc", "Leave the stage", Page.leave, MORE),
+    )
+    HELP = """\
+The board: one run with your knobs. It may be lucky or unlucky, so the score is a mean over many runs.
+Numbers: each is the Q-value of the move toward its side. The orange one was just updated, from the violet one.
+Return: the total reward of one episode.
+Solved: always taking the best-looking move now reaches a goal, and earns nearly as much as the best policy does."""
+
+    def __init__(self, loaded: LoadedStage) -> None:
+        super().__init__()
+        self.loaded, self.attempts = loaded, Attempts(loaded, self.app.clock)
+        self._has_begun = self._is_in_quiz = False
+        self._form = Form(lambda _: stage_panels.knob_fields(self.attempts), help_rows=3)
+        self._form.edits, self._form.can_focus = self.attempts.turned, False
+        self._briefing = Prose(self._briefing_lines, id="briefing")
+        self._board = Board(self._scene, lambda _, palette, width: self._caption(palette, width))
+        self.add_class("briefing")
+
+    @property
+    def is_briefing(self) -> bool:
+        return self.has_class("briefing")
+
+    def heading(self, palette: Palette) -> tuple[Line, Line]:
+        state, stars = self.attempts.session.trainer.state, self.app.progress.stars(self.loaded.key)
+        title = [Span(self.loaded.title, palette.text, flags=BOLD), gap(1), *star_line(stars, palette)]
+        return title, settings_line(state.settings, state.now.epsilon, palette, palette.accent, self.is_roomy)
+
+    def body(self) -> ComposeResult:
+        challenge = Prose(self._challenge, id="challenge")
+        slow = partial(slowed, while_=lambda: self.attempts.session.is_blurred)
+        with Container(id="main"):
+            with Vertical(id="run"):
+                yield panel(self._board, "One run, with your knobs")
+                yield panel(Canvas(slow(self._update), id="update"), "Last update")
+            with Container(id="side"):
+                yield panel(self._briefing, "Briefing")
+                yield panel(Container(self._form, id="knobs"), "Knobs")
+                yield panel(challenge, "Challenge")
+                yield panel(Canvas(slow(self._curve), id="curve"), TITLES[self.loaded.curve])
+
+    def hints(self) -> Hints:
+        if self.is_briefing:
+            return ("enter", "begin"), ("f", "free play"), ("esc", "leave"), ("?", "help")
+        turn = "←→" if len(self.loaded.stage.knobs) == 1 else "↑↓←→"
+        first = [
+            ("?", "help"),
+            (turn, "knobs"),
+            ("enter", "score"),
+            *([("s", "solution")] if self.attempts.offers_solution else []),
+        ]
+        more = ("b", "briefing"), ("o", "open"), ("f", "free play"), ("h", "duel"), ("g", "quiz")
+        toggle = "pause" if self.attempts.session.is_busy else "play"
+        return *first, *more, ("space", toggle), ("n", "step"), ("t", "turbo"), ("esc", "leave")
+
+    def on_resize(self) -> None:
+        self.set_class(3 * self.loaded.world.level.rows + OTHER_ROWS > self.app.size.height, "crowded")
+
+    def on_screen_resume(self) -> None:
+        """A quiz pauses the run. Any other screen leaves it as it was."""
+        if self._is_in_quiz and self.is_active:
+            self._is_in_quiz = False
+            self.attempts.keep_to_budget()
+            self._play_on()
+
+    def on_form_changed(self) -> None:
+        self.wake()
+
+    # Commands
+
+    def brief(self, shown: bool) -> None:
+        self.set_class(shown, "briefing")
+        self._play_on()
+
+    def _play_on(self) -> None:
+        session = self.attempts.session
+        session.pause() if self.is_briefing or session.is_over else session.play()
+
+    def reveal(self) -> None:
+        self.attempts.reveal_solution()
+        self.brief(False)
+
+    def arrow(self, key: str) -> None:
+        if self.is_briefing:
+            self._briefing.move({"up": -1, "down": 1}.get(key, 0))
+        else:
+            self._form.on_key(events.Key(key, None))
+
+    async def go_on(self) -> None:
+        if not self.is_active:
+            return
+        if not self.is_briefing:
+            await self.app.push_screen(ResultScreen(self.attempts, self._move_on))
+            return
+        self.brief(False)
+        if self.loaded.stage.predict and not self._has_begun:
+            await self.open_quiz(is_opening=True)
+        self._has_begun = True
+
+    async def open_quiz(self, is_opening: bool = False) -> None:
+        if self.is_active:
+            self.attempts.follow_knobs()
+            self._is_in_quiz = True
+            await self.app.quiz(self.attempts.session, is_opening)
+
+    async def _move_on(self) -> None:
+        if following := self.loaded.following:
+            await self.app.switch_screen(StageScreen(following))
+        elif self.loaded.number:
+            await self.app.switch_screen(EndingScreen())
+        else:
+            await self.leave()
+
+    async def open_in_full(self) -> None:
+        """On a copy of the run, so that what is changed there leaves the stage as it is."""
+        self.attempts.follow_knobs()
+        if self.is_active:
+            opening = Opening(self.loaded.file, run=self.attempts.session.trainer.run.fork())
+            await self.app.play(Session(opening, self.app.clock))
+
+    # A frame
+
+    def advance(self) -> bool:
+        self.attempts.follow_knobs()
+        session = self.attempts.session
+        session.tick()
+        session.trainer.warm_up()
+        return session.is_busy or session.trainer.effects.is_active(session.now)
+
+    def has_more_to_draw(self) -> bool:
+        return self.attempts.session.trainer.analysis.take_behind()
+
+    def _scene(self, palette: Palette) -> Scene:
+        session = self.attempts.session
+        time = None if self.app.reduced_motion else session.now
+        return scene_of(session.trainer, Overlays(), palette, time, None, session.is_blurred)
+
+    def _caption(self, palette: Palette, width: int) -> Sequence[Line]:
+        return [] if self.is_briefing else stage_panels.watch_lines(self.attempts, palette, width)
+
+    def _briefing_lines(self, palette: Palette, width: int) -> Sequence[Line]:
+        return stage_panels.briefing_lines(self.loaded.stage, self.is_briefing, palette, width)
+
+    def _challenge(self, palette: Palette, width: int) -> Sequence[Line]:
+        tries = try_lines(self.attempts, palette, width, TRIES_SHOWN) if self.is_roomy else []
+        return [*stage_panels.challenge_lines(self.attempts, palette, width), *([[]] if tries else []), *tries]
+
+    def _update(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
+        return update_lines(self.attempts.session.trainer, None, palette, width, height)
+
+    def _curve(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
+        return curves.curve_lines(
+            self.attempts.session.trainers, self.loaded.curve, palette, width, height, titled=False
+        )

@@ -1,0 +1,1 @@
+"""The player against the learner."""

@@ -1,0 +1,95 @@
+"""The editor's forms. Each makes one change to the draft, which is undone as one."""
+
+from collections.abc import Callable, Sequence
+
+from engine.errors import InputError
+from engine.level import editing
+from engine.level.editing import AUTOMATIC
+from engine.level.level import NATIVE_TILES, Kind, Level, Tile
+from engine.wording import spelt
+from tui.screens.editor.tools import DrawingTools
+from tui.widgets.form import Edits, Field, FormDialog
+from tui.widgets.settings_form import PRESETS, size_fields, size_from
+
+REWARDS = ("-100", "-50", "-10", "-5", "-2", "-1", "-0.5", "-0.1", "-0.04", "0", "0.5", "1", "5", "10", "20", "100")
+SLIPS = ("0", "0.05", "0.1", "0.2", "0.3", "0.5", "0.8", "1")
+NOISES = ("0", "0.5", "1", "2", "5", "10")
+SWITCH = ("false", "true")
+SPARE_SYMBOLS = "~$/*%&=!?@^"
+
+
+def _text(value: float | None) -> str:
+    return AUTOMATIC if value is None else spelt(value)
+
+
+def rule_fields(level: Level) -> list[Field]:
+    gammas = (*PRESETS["gamma"].split(), AUTOMATIC)
+    return [
+        Field("gamma", _text(level.gamma), gammas, "The discount. The default is 0.99, or 1 on a very long maze."),
+        Field("step", _text(level.step), REWARDS, "The reward of a tile that has none of its own."),
+        Field("slip", _text(level.slip), SLIPS, "The chance that a move turns 90°, half to each side."),
+        Field("moves", str(level.moves), ("4", "8"), "4, or 8 with diagonals.", False),
+        Field("gusts", SWITCH[level.gusts], SWITCH, "Whether wind varies by one. w and W set a column's wind.", False),
+        Field("wall_moves", SWITCH[level.wall_moves], SWITCH, "Whether a move at a wall is an action.", False),
+        Field("pay", level.pay, ("enter", "leave"), "Whether a move pays the tile it enters, or leaves.", False),
+    ]
+
+
+def _tile_fields(tile: Tile, has_kind: bool) -> list[Field]:
+    return [
+        *(
+            [Field("kind", tile.kind.value, [kind.value for kind in Kind], "What entering it does.", False)]
+            if has_kind
+            else []
+        ),
+        Field("reward", _text(tile.reward), (*REWARDS, AUTOMATIC), "Paid in place of step. The default is its kind's."),
+        Field("slip", _text(tile.slip), (AUTOMATIC, *SLIPS), "For moves that leave it. The default is the level's."),
+        Field("reward_sd", _text(tile.reward_sd), NOISES, "Standard deviation of normal noise added to the reward."),
+    ]
+
+
+def _form(tools: DrawingTools, title: str, fields: Sequence[Field], edited: Callable[[Edits], Level]) -> FormDialog:
+    return FormDialog(title, lambda _: fields, lambda edits: tools.draft.change(edited(edits)))
+
+
+def rules(tools: DrawingTools) -> FormDialog:
+    return _form(tools, "Rules", rule_fields(tools.level), lambda edits: editing.with_rules(tools.level, edits))
+
+
+def naming(tools: DrawingTools) -> FormDialog:
+    fields = [
+        Field("name", tools.level.name, help="Type to replace it, or press backspace to edit it."),
+        Field("about", tools.level.about, help="One line, shown when the level opens."),
+    ]
+    return _form(tools, "Name and about", fields, lambda edits: editing.with_rules(tools.level, edits))
+
+
+def size(tools: DrawingTools) -> FormDialog:
+    level, shape = tools.level, (tools.level.rows, tools.level.columns)
+    fields = size_fields(*shape, "The grid grows or is cut at the bottom and the right.")
+    return _form(tools, "Resize", fields, lambda edits: editing.resized(level, *size_from(edits, *shape)))
+
+
+def tile(tools: DrawingTools) -> FormDialog:
+    symbol, tile = tools.brush, tools.level.tiles[tools.brush]
+    if tile.kind is Kind.WALL and symbol in NATIVE_TILES:
+        raise InputError("A wall has no reward or slip. Pick another brush with 1-9, then press t.")
+    fields = _tile_fields(tile, has_kind=symbol not in NATIVE_TILES)
+    return _form(
+        tools, f"Tile {symbol}: {tile.kind}", fields, lambda typed: editing.with_tile(tools.level, symbol, typed)
+    )
+
+
+def new_tile(tools: DrawingTools) -> FormDialog:
+    spare = [symbol for symbol in SPARE_SYMBOLS if symbol not in tools.level.tiles] or [""]
+    fields = [Field("symbol", spare[0], spare, "One character, which stands for it in the file.")]
+
+    def add(edits: Edits) -> None:
+        typed = {"symbol": spare[0], "kind": Kind.FLOOR.value, **edits}
+        symbol = typed.pop("symbol").strip()
+        if len(symbol) != 1 or symbol in tools.level.tiles:
+            raise InputError("the symbol must be one character that no other tile has")
+        tools.draft.change(editing.with_tile(tools.level, symbol, typed))
+        tools.choose(tools.brushes.index(symbol))
+
+    return FormDialog("New tile", lambda _: [*fields, *_tile_fields(Tile(), has_kind=True)], add, "add")

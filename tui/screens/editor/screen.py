@@ -1,0 +1,209 @@
+"""The editor's screen. Keys change the tools; each frame draws it, with the latest best policy."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from engine.actions import Action
+from engine.errors import InputError, printable
+from engine.level.editing import flooded
+from engine.level.level import Level, Tile
+from engine.world.dynamics import playable_world
+from engine.world.world import World
+from tui.render.board.scene import Scene
+from tui.render.lines import Line
+from tui.render.palette import Palette
+from tui.screens.editor import panels, picture
+from tui.screens.editor.board import EditorBoard
+from tui.screens.editor.brushes import Brushes
+from tui.screens.editor.keys import ACTIONS, HELP
+from tui.screens.editor.preview import PolicyPreview, Solved
+from tui.screens.editor.tools import DrawingTools
+from tui.session.background import in_background, off_thread
+from tui.session.document import Document
+from tui.session.opening import Opening
+from tui.session.overridden import as_typed
+from tui.session.session import Session
+from tui.widgets import saving_levels
+from tui.widgets.board import Board
+from tui.widgets.canvas import Canvas, panel, screen_bar, set_title
+from tui.widgets.screen import FRAMED_FROM, GameScreen
+
+
+class EditorScreen(GameScreen):
+    ACTIONS = ACTIONS
+    HELP = HELP
+
+    def __init__(self, document: Document, played: Session | None) -> None:
+        """`played` is the session on the board below, which keeps the document from one visit to the next."""
+        super().__init__()
+        self.played = self.session = played
+        self.document = document
+        self.tools, self.first_level = DrawingTools(self.document.draft), self.document.draft.level
+        self.preview = PolicyPreview(lambda: self.call_later(self.frame))
+        self.board = EditorBoard(self._scene, id="canvas")
+        self.overlay, self.notice = picture.OVERLAYS[0], ""
+        self._picture = picture.scene_of(self.tools.level, None, self.overlay)
+        self._pictured: tuple[Solved | None, str] = None, self.overlay
+
+    def compose(self) -> ComposeResult:
+        tools, preview = self.tools, self.preview
+        rules = Canvas(lambda palette, width, _: panels.rule_lines(tools.level, preview, palette, width), id="rules")
+        yield screen_bar(partial(panels.header, self.document))
+        yield Brushes(tools, self._reward_of, self.wake, listed=False, id="brushes")
+        with Horizontal():
+            yield self.board.add_class("panel")
+            with Vertical(id="side"):
+                yield panel(
+                    Brushes(tools, self._reward_of, self.wake, listed=True, id="tiles"), "Tiles", "t change  a add"
+                )
+                yield panel(rules, "Rules", "s change")
+                yield panel(Canvas(panels.key_lines, id="keys"), "Keys", "? all")
+        yield Canvas(self._caption, id="caption")
+        yield Canvas(lambda *room: panels.messages(self.notice, tools, preview, *room), id="messages")
+        yield screen_bar(partial(panels.hints, tools))
+
+    def on_mount(self) -> None:
+        if self.app.copies.edits.has_edits_to(self.document.file.path):
+            self.notice = "Earlier edits to this file were never saved. The menu offers them."
+        self.on_resize()
+        # The fill key should not wait for its library.
+        self.call_after_refresh(in_background, partial(flooded, Level(("S",)), (0, 0), "S"))
+
+    def on_resize(self) -> None:
+        width, height = self.app.size
+        self.set_class(width < FRAMED_FROM[0] or height < FRAMED_FROM[1], "bare")
+
+    # Keys
+
+    def move_cursor(self, move: Action, cells: int) -> None:
+        (down, right), stride = move.direction, cells * self.board.stride
+        self.tools.move(down * stride, right * stride)
+        self.board.follow = self.tools.cursor
+
+    def zoom(self, steps: int) -> None:
+        self.board.is_zoomed = True
+        self.board.zoom_by(steps, self.tools.cursor)
+
+    def next_overlay(self) -> None:
+        self.overlay = picture.OVERLAYS[(picture.OVERLAYS.index(self.overlay) + 1) % len(picture.OVERLAYS)]
+
+    def undo(self) -> None:
+        self.tools.put_down_tools()
+        self.notice = "" if self.tools.draft.undo() else "Nothing to undo."
+
+    def redo(self) -> None:
+        self.tools.put_down_tools()
+        self.notice = "" if self.tools.draft.redo() else "Nothing to redo."
+
+    def back(self) -> None:
+        if not self.tools.put_down_tools():
+            self.begin(self._leave_with_edits)
+
+    def begin(self, task: Callable[[], Awaitable[object]]) -> None:
+        self.tools.put_down_tools()
+        super().begin(task)
+
+    async def save(self, ask_name: bool = False) -> None:
+        document, sets = self.document, self.document.file.overrides.sets
+        if await saving_levels.save(self.app, document, ask_name):
+            if self.played:
+                self.played.file = document.file
+            dropped = as_typed([one for one in sets if one not in document.file.overrides.sets])
+            instead = f" The values shown are in it now, in place of {dropped}." if dropped else ""
+            self.notice = printable(f"Saved {document.file.path}.{instead}")
+
+    async def play(self) -> None:
+        world = await self._world()
+        if self.session:
+            self.session.take_edits(self.document, world)
+        else:
+            self.session = await off_thread(partial(Session, Opening(self.document.file, world), self.app.clock))
+        if self.session.has_jobs:
+            self.session.playing = True  # `play` would call off the retraining
+        else:
+            self.session.play()
+        if self.played:
+            await self.leave()
+        elif self.is_active:
+            await self.app.play(self.session, from_editor=True)
+
+    async def _leave_with_edits(self) -> None:
+        """A board keeps the edits, so there is nothing to ask on the way back to one."""
+        played, document = self.played, self.document
+        if played is None and not await saving_levels.may_leave(self.app, document):
+            return
+        # Merely looking must not take the board back from a file that was saved elsewhere meanwhile.
+        if played and (document.is_changed or self.tools.level is not self.first_level or played.file is document.file):
+            try:
+                played.take_edits(document, await self._world())
+            except InputError as error:
+                played.say(f"{error.message} The board keeps its level, and m goes back to your edits.", "bad", 12)
+        await self.leave()
+
+    async def _world(self) -> World:
+        """Of the draft as it is on return, whatever was painted during the wait."""
+        while True:
+            level, answer = self.tools.level, self.preview.answer
+            if isinstance(answer, Solved) and answer.world.level is level:
+                return answer.world
+            try:
+                world = await off_thread(partial(playable_world, level))
+            except InputError as error:
+                raise InputError(f"The edited level cannot be played: {error.message}.") from None
+            if level is self.tools.level:
+                return world
+
+    async def action_perform(self, index: int) -> None:
+        self.notice = ""
+        self.app.clear_notifications()
+        await super().action_perform(index)
+        self.preview.begin(self.tools.level, self.app.clock())
+
+    def on_board_pointed(self, event: Board.Pointed) -> None:
+        if event.cell and not self.tools.pen:
+            self.board.follow = None  # scrolling would move the grid from under the mouse
+        if event.pressed:
+            self.notice = ""
+        self.tools.point(event.cell, event.button, event.pressed)
+        self.preview.begin(self.tools.level, self.app.clock())
+        self.wake()
+
+    # A frame
+
+    def advance(self) -> bool:
+        level, preview, now = self.tools.level, self.preview, self.app.clock()
+        is_waiting = preview.update(level, now)
+        self.wake_at(None if preview.warnings_due is None else preview.warnings_due - now)
+        solved = preview.answer if isinstance(preview.answer, Solved) else None
+        pictured, overlay = self._pictured
+        if level is not self._picture.layer.level or solved is not pictured or overlay != self.overlay:
+            self._picture, self._pictured = picture.scene_of(level, solved, self.overlay), (solved, self.overlay)
+        self.board.fit(level)
+        return is_waiting
+
+    def frame(self) -> bool:
+        more = super().frame()
+        self._set_title()
+        return more
+
+    def _set_title(self) -> None:
+        view, level, title = self.board.camera.view, self.tools.level, "Board"
+        if view and (view.rows, view.columns) != (level.rows, level.columns):
+            bottom, right = view.top + view.rows - 1, view.left + view.columns - 1
+            title = f"Board: rows {view.top} to {bottom}, columns {view.left} to {right}"
+        set_title(self.board, title)
+
+    def _reward_of(self, tile: Tile) -> float:
+        return self._picture.layer.reward_of(tile)
+
+    def _scene(self, palette: Palette) -> Scene:
+        tools, view = self.tools, self.board.camera.view
+        tints = [picture.marked_out(tools.corner, tools.cursor, view, palette.accent)] if tools.corner and view else []
+        return replace(self._picture, cursor=tools.cursor, tints=tints)
+
+    def _caption(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
+        return [panels.caption(self.preview, self._picture, self.overlay, palette, width)]

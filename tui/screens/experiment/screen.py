@@ -1,0 +1,237 @@
+"""The experiment screen. It looks at the work on the other threads a few times a second, and draws what is done."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+
+from engine.errors import InputError
+from engine.experiment.experiment import Experiment
+from tui.render.lines import BOLD, Line, Span, gap, wrapped
+from tui.render.palette import Palette
+from tui.reports.names import full_name
+from tui.reports.results import table_key
+from tui.screens.experiment import panels
+from tui.screens.experiment.charts import chart_lines, title_of
+from tui.screens.experiment.keys import ACTIONS, HELP
+from tui.screens.experiment.plan import Plan, command_for, level_words, plan_for
+from tui.screens.experiment.setup import SetupDialog
+from tui.screens.experiment.state import ExperimentState
+from tui.session.background import BackgroundAnswer, off_thread
+from tui.session.file_names import write_new_files
+from tui.session.opening import Opening
+from tui.session.session import Session
+from tui.widgets.canvas import Canvas, screen_bar
+from tui.widgets.dialogs import Prompt
+from tui.widgets.screen import GameScreen, start_latest
+
+NO_COMMAND = "No command repeats this, because no file holds the level as it is played. Save it from the editor."
+LOOK_SECONDS = 0.15
+FRAMED_HEIGHT, TALL = 18, 32
+TWO_CHARTS_WIDTH = 60
+
+
+class ExperimentScreen(GameScreen):
+    ACTIONS = ACTIONS
+    HELP = HELP
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        plan, self._note = plan_for(session)
+        self.study, self.file = ExperimentState(plan, plan.experiment()), session.file
+        self._level_words: list[str] | None = None
+        self._home: Session | None = None
+        self._charts = [Canvas(partial(self._chart, index), classes="panel chart") for index in range(2)]
+        self._pictures: list[BackgroundAnswer[list[Line]]] = [BackgroundAnswer(), BackgroundAnswer()]
+        self._table = Canvas(lambda *room: panels.table(self.study, *room), id="table", classes="panel")
+        self._notes = Canvas(self._paint_notes, id="notes")
+        self._arranged: tuple[object, ...] = ()
+
+    def compose(self) -> ComposeResult:
+        yield screen_bar(lambda *room: panels.header(self.study, *room))
+        yield Horizontal(*self._charts)
+        yield self._table
+        yield self._notes
+        yield screen_bar(lambda *room: panels.status(self.study, *room))
+
+    def on_mount(self) -> None:
+        self._home = self.app.session
+        self._arrange()
+        start_latest(self, self._name_the_level)
+
+    async def _name_the_level(self) -> None:
+        find = partial(level_words, self.file, self.study.plan.world.level)
+        self._level_words = await off_thread(find)
+        self.wake()
+
+    def on_screen_resume(self) -> None:
+        """A seed that was watched does not take the place of the board that this screen came from."""
+        if self.is_active:
+            self.app.session = self._home
+
+    def on_unmount(self) -> None:
+        self.study.cancel()
+
+    @property
+    def command(self) -> str:
+        command = command_for(self.study.plan, self._level_words) if self._level_words else ""
+        return command if command.isprintable() else ""
+
+    def start(self, plan: Plan, experiment: Experiment) -> None:
+        self.study.cancel()
+        self.study, self._note = ExperimentState(plan, experiment), ""
+        self.wake()
+
+    def run_again(self, plan: Plan) -> None:
+        before = self.study
+
+        async def again() -> None:
+            try:
+                self.start(plan, await off_thread(plan.experiment))
+            except InputError as error:
+                self.app.complain(error)
+            self.study.row, self.study.page = before.row, before.page
+
+        start_latest(self, again, "again")
+
+    def set_up(self) -> None:
+        self.app.push_screen(SetupDialog(self.study.plan, self.start))
+
+    def watch_seed(self) -> None:
+        study, name = self.study, full_name(self.study.chosen)
+
+        async def open_board(text: str | None) -> None:
+            if text:
+                seed = study.seed_from(text)
+                file = self.file if self.file and self.file.level == study.chosen.world.level else None
+                session = Session(Opening(file, run=study.run_of(seed)), self.app.clock)
+                session.say(
+                    f"{name}, seed {seed}, as in the experiment. t runs it to the end; Esc goes back.", seconds=12
+                )
+                await self.app.play(session)
+
+        question, unsolved = f"Which seed, from {study.seeds[0]} to {study.seeds[-1]}?", study.unsolved_seeds
+        if unsolved:
+            question += f" Among those that did not solve the level: {', '.join(map(str, unsolved))}."
+        if self.is_active:
+            prompt = Prompt(f"Watch {name}", question, str((unsolved or study.seeds)[0]), study.seed_from)
+            self.app.push_screen(prompt, open_board)
+
+    async def export(self) -> None:
+        from tui.export import results_csv, results_svg
+
+        results, view = self.study.findings.results, self.study.view.name
+        if not results:
+            raise InputError("there is nothing to export until a run has finished")
+
+        def write() -> str:
+            files = {".csv": results_csv(results).encode(), ".svg": results_svg(results, view).encode()}
+            return write_new_files(f"{results[0].configuration.world.level.name[:28]} experiment", files)
+
+        # Not a daemon thread: quitting waits for a file that is being written.
+        self.app.notify(await asyncio.to_thread(write), markup=False)
+
+    def copy_command(self) -> None:
+        if not self.command:
+            raise InputError(NO_COMMAND)
+        self.app.copy_to_clipboard(self.command)
+        self.app.notify(self.command, title="Sent to the terminal's clipboard", timeout=10, markup=False)
+
+    # A frame
+
+    def advance(self) -> bool:
+        self.study.look()
+        self._arrange()
+        self.wake_at(LOOK_SECONDS if self.study.is_running else None)
+        return False
+
+    def has_more_to_draw(self) -> bool:
+        return any(
+            picture.is_behind and canvas.display for picture, canvas in zip(self._pictures, self._charts, strict=True)
+        )
+
+    def _arrange(self) -> None:
+        study, (width, height) = self.study, self.app.size
+        notes = len(self._paint_notes(self._notes.palette, width, height))
+        if (key := (study, study.row, study.page, width, height, notes)) == self._arranged:
+            return
+        self._arranged, framed = key, height >= FRAMED_HEIGHT
+        self.set_class(not framed, "bare")
+        self._table.styles.height = min(len(study.configurations), max(2, (height - 18) // 2)) + 2 + 2 * framed
+        self._table.border_title, self._table.border_subtitle = Content("Results"), Content(panels.table_note(study))
+        self._notes.styles.height = notes
+        self._charts[1].display = len(study.view.charts) > 1 and width >= TWO_CHARTS_WIDTH
+        for canvas, chart in zip(self._charts, study.view.charts, strict=False):
+            canvas.border_title, canvas.border_subtitle = (
+                Content(title_of(chart, study.configurations, study.chosen)),
+                Content(chart.note),
+            )
+
+    # Painters
+
+    def _chart(self, index: int, palette: Palette, width: int, height: int) -> Sequence[Line]:
+        study, results = self.study, self.study.findings.results
+        if index >= len(study.view.charts):
+            self._pictures[index].is_behind = False
+            return []
+        chart, titled = study.view.charts[index], self.has_class("bare")
+        size = width, height - titled
+        draw = partial(chart_lines, chart, study.configurations, results, study.chosen, palette, size)
+        picture = self._pictures[index].get(
+            (study, chart, palette, size), (results, study.row), lambda: draw, quick=study.is_quick
+        )
+        if self._pictures[index].is_behind:
+            self.wake()
+        return [
+            *([[gap(1), Span(title_of(chart, study.configurations, study.chosen), palette.muted)]] if titled else []),
+            *(picture or []),
+        ]
+
+    def _paint_notes(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
+        """Room is kept for what is said at the end, so that the plots do not jump when it comes."""
+        study, height, room = self.study, self.app.size.height, width - 2
+        said = [panels.progress(study, palette, room)] if study.is_running else self._conclusion(palette, room)
+        lines = [*said, *[[]] * ((3 if width < panels.ROOMY else 2) - len(said))]
+        if self._note:
+            lines += wrapped([Span(self._note, palette.updated)], room)
+        if height >= TALL:
+            keys = table_key(study.configurations)
+            lines += [line for key in keys for line in wrapped([Span(key, palette.muted)], room)]
+        command = wrapped([Span("$ ", palette.frame), Span(self.command, palette.accent)], room)
+        if self.command and len(command) <= (height - 20) // 3:
+            lines += command
+        return [[gap(1), *line] for line in lines[: height // 3]]
+
+    def _conclusion(self, palette: Palette, width: int) -> list[Line]:
+        study = self.study
+        if error := study.trial.error:
+            return wrapped([Span(error.headline, palette.bad)], width)
+        if not study.findings.verdict and study.done < study.experiment.total:
+            return wrapped([Span("Stopped before all the runs were done. r runs it again.", palette.muted)], width)
+        return wrapped([Span(study.findings.verdict, palette.text, flags=BOLD)], width)
+
+    # The mouse
+
+    def on_click(self, event: events.Click) -> None:
+        """A click on a plot turns the view; one on a row chooses it, and a double click opens a seed."""
+        study, offset, height = self.study, event.get_content_offset(self._table), self._table.size.height
+        if event.widget in self._charts:
+            study.turn(1)
+        elif offset is not None and 0 < offset.y < height - 1:
+            if event.chain == 1:
+                study.choose(panels.first_row(study, height) + offset.y - 1)
+            else:
+                self.watch_seed()
+        self.wake()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.study.choose(self.study.row + 1)
+        self.wake()
+
+    def on_mouse_scroll_up(self) -> None:
+        self.study.choose(self.study.row - 1)
+        self.wake()

@@ -1,0 +1,36 @@
+"""The title, drawn as a little level: value spreading back through the letters from a goal."""
+
+import numpy as np
+
+from tui.render.colour import mix
+from tui.render.lines import BOLD, Line, Span, centred
+from tui.render.palette import Palette
+from tui.render.surface import CHARACTER, HALVES, INK, Surface
+
+LETTERS = """\
+.###.###..###.###..###.#..#.###
+#....#..#..#..#..#..#..#..#..#.
+#.##.###...#..#..#..#..#..#..#.
+#..#.#..#..#..#..#..#..#..#..#.
+.###.#..#.###.###...#...##..###
+...............................""".splitlines()
+TAGLINE = "watch reinforcement learning happen, one update at a time"
+
+
+def logo(palette: Palette, width: int, height: int) -> list[Line]:
+    tagline = [Span(TAGLINE, palette.muted)]
+    if height < 4 or width < len(TAGLINE):
+        return [[Span(" gridtui  ", palette.agent, flags=BOLD), *tagline]]
+    lit = np.array([[mark == "#" for mark in row] for row in LETTERS])
+    scale = 2 if height >= 7 and width >= 2 * lit.shape[1] + 16 else 1
+    lit = lit.repeat(scale, axis=0).repeat(scale, axis=1)[: 6 if scale == 1 else 10]
+    shapes, left = HALVES[lit[::2] + 2 * lit[1::2]], (width - lit.shape[1]) // 2
+    surface = Surface.blank(width, len(shapes))
+    letters = surface.area(left, 0, shapes.shape[1], len(shapes))
+    letters[..., CHARACTER] = shapes
+    letters[..., INK] = [
+        mix(palette.accent, palette.good, share) for share in np.linspace(0, 1, shapes.shape[1]).tolist()
+    ]
+    surface.write(left - 7, len(shapes) // 2, " •‿• ", palette.background, palette.agent, BOLD)
+    surface.write(left + shapes.shape[1] + 2, len(shapes) // 2, "  ★  ", 0, palette.goal, BOLD)
+    return [*[[]] * (height - len(shapes) - 1), *surface.lines(), centred(tagline, width)]

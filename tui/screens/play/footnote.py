@@ -1,0 +1,118 @@
+"""What is most worth saying now: a notice, the result, a warning, a hint, or what the level is about."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.wording import counted, plain, spelt
+from tui.panels.bars import name_of
+from tui.panels.overlays import Overlays
+from tui.render.lines import BOLD, Line, Span, clipped, gap, wrapped
+from tui.render.palette import Palette
+from tui.reports.verdicts import NO_REMEDY, headline, is_cautious, worth
+from tui.session.session import Session
+from tui.session.trainer import Trainer
+
+# The blurb gives way to the colour key once the run is under way.
+ABOUT_EPISODES = 3
+
+
+def packed(messages: Sequence[Line], width: int, height: int) -> list[Line]:
+    """The first message, and as many of the others as fit whole."""
+    lines: list[Line] = []
+    for message in messages:
+        more = wrapped(message, width - 2)
+        if not lines and len(more) > height:
+            more[height - 1 :] = [clipped([*more[height - 1], gap(1), *more[height]], width - 2)]
+        if len(lines) + len(more) <= height:
+            lines += [[gap(1), *line] for line in more]
+    return lines
+
+
+def urgent(session: Session, palette: Palette) -> Iterator[Line]:
+    trainer, tones = session.trainer, {"plain": palette.text, "good": palette.good, "bad": palette.bad}
+    if session.notice:
+        yield [Span(session.notice.text, tones[session.notice.tone])]
+    if session.file_problem:
+        yield [Span(session.file_problem, palette.bad)]
+    if trainer.has_differed and trainer.against:
+        yours = plain(trainer.state.updates[0].new, 8)
+        yield [Span(f"Your rule gave {yours} as the new value; {trainer.against.title} differs:", palette.bad)]
+
+
+def remarks(session: Session, overlays: Overlays, palette: Palette) -> list[Line]:
+    trainer, exact = session.trainer, session.trainer.analysis.exact(session.trainer.state)
+    said: list[Line] = [[Span(_reference(trainer), palette.muted)]] if overlays.needs_reference else []
+    explained = _explanation(trainer, palette)
+    if session.is_over and not session.is_busy:
+        said += _results(session, palette) + explained
+    elif is_explaining(session):
+        said += explained
+    faults = [fault.text for fault in exact.faults if not explained or fault != trainer.cause] if exact else []
+    doubts = session.file.warnings if session.file else ()
+    said += [_headed("Warning: ", text, palette) for text in (*doubts, *faults)]
+    is_new = session.now < session.about.until and trainer.state.now.episode < ABOUT_EPISODES
+    if not said and is_new and session.about.text:
+        return [[Span(session.about.text, palette.text)]]
+    return said
+
+
+def is_explaining(session: Session) -> bool:
+    return session.trainer.cause is not None and (session.is_over or not _is_on_course(session.trainer))
+
+
+def _is_on_course(trainer: Trainer) -> bool:
+    """Whether the run needs no change to solve the level within its budget, or may yet turn out to need none."""
+    advice = trainer.advice
+    return trainer.seeks_advice and (advice is None or (advice.remedy is not None and not advice.remedy.changes))
+
+
+def _explanation(trainer: Trainer, palette: Palette) -> list[Line]:
+    if not (cause := trainer.cause):
+        return []
+    why, advice = _headed("Why: ", cause.text, palette), trainer.advice
+    if not trainer.seeks_advice:
+        return [why]
+    if advice is None or advice.remedy is None:
+        return [why, [Span(NO_REMEDY if advice else "Trying other settings…", palette.muted)]]
+    changes = ", ".join(f"{name.replace('_', '-')} {spelt(value)}" for name, value in advice.remedy.changes.items())
+    offer = [
+        Span("Press A", palette.accent, flags=BOLD),
+        Span(f" to retrain with {changes or 'these settings'}, which solved it in a trial.", palette.text),
+    ]
+    # In mid-run there may be room for only one of them.
+    return [why, offer, [Span(advice.remedy.reason, palette.muted)]] if trainer.run.is_over else [offer, why]
+
+
+def _results(session: Session, palette: Palette) -> list[Line]:
+    if len(session.trainers) == 1:
+        go_on = "" if session.trainer.state.has_settled or session.trainer.cause else "Space goes on."
+        return [[*_result(session.trainer, palette), Span(go_on, palette.muted)]]
+    named = zip(session.trainers, palette.series, strict=False)
+    return [
+        [Span(f"{name_of(trainer, session.trainers)}: ", ink), *_result(trainer, palette)] for trainer, ink in named
+    ]
+
+
+def _headed(heading: str, text: str, palette: Palette) -> Line:
+    return [Span(heading, palette.updated, flags=BOLD), Span(text, palette.text)]
+
+
+def _reference(trainer: Trainer) -> str:
+    if isinstance(target_policy := trainer.analysis.target_policy(trainer.state), str):
+        return target_policy
+    waiting = "" if trainer.analysis.reference(trainer.state) else " Working them out…"
+    return f"Exact values are those of {target_policy.description}.{waiting}"
+
+
+def _result(trainer: Trainer, palette: Palette) -> Line:
+    state, exact, report = trainer.state, trainer.analysis.exact(trainer.state), trainer.analysis.report(trainer.state)
+    if state.settings.predicts or exact is None or report is None:
+        return [Span("Done. ", palette.text, flags=BOLD)]
+    verdict, cause = report
+    star = "★ " if verdict.solved and not verdict.regret else ""
+    ink = palette.good if verdict.solved else palette.accent if is_cautious(cause) else palette.bad
+    lead = "It reaches the goal, worth" if is_cautious(cause) else "Worth"
+    converged = f"Converged after {counted(state.now.step, 'sweep')}. " if state.has_settled else ""
+    return [
+        Span(f"{star}{headline(verdict, cause)}. ", ink, flags=BOLD),
+        Span(f"{converged}{lead} {worth(exact.optimum, verdict)}. ", palette.text),
+    ]

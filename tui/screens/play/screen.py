@@ -1,0 +1,185 @@
+"""The play screen. Its keys command the session, and each frame advances that and has the view draw it."""
+
+import asyncio
+from functools import partial
+from pathlib import Path
+
+from textual.app import ComposeResult
+
+from engine.actions import KING_MOVES, Action
+from engine.analysis.breakpoints import CONDITIONS
+from engine.errors import InputError
+from engine.level.level import place
+from engine.world.world import NO_STATE
+from tui.panels.curves import kind_shown
+from tui.screens.play.keys import ACTIONS, HELP, JUMP
+from tui.screens.play.view import PlayView
+from tui.session.document import Document
+from tui.session.file_names import write_new_files
+from tui.session.session import Session
+from tui.session.watching import watch_level
+from tui.widgets import saving_levels
+from tui.widgets.dialogs import Choice
+from tui.widgets.form import Edits, FormDialog
+from tui.widgets.saving_runs import save_by_name
+from tui.widgets.screen import MOVE_KEYS, GameScreen, start_latest
+from tui.widgets.settings_form import option_fields, parsed
+
+
+class PlayScreen(GameScreen):
+    ACTIONS = ACTIONS
+    HELP = HELP
+
+    def __init__(self, session: Session, from_editor: bool) -> None:
+        super().__init__()
+        self.session, self.view = session, PlayView(session, self.wake)
+        self._from_editor, self._is_shown = from_editor, False
+        self._watched: Path | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.view
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._settle_in)
+
+    def _settle_in(self) -> None:
+        self._is_shown = True
+        self.wake()
+
+    def on_screen_resume(self) -> None:
+        self.session.now = self.session.clock()
+
+    # A frame
+
+    def advance(self) -> bool:
+        session = self.session
+        session.tick()
+        self.view.update()
+        if self._is_shown:  # this must not delay the first frame
+            self._watch_file()
+            for trainer in session.trainers:
+                trainer.warm_up()
+        ends = [notice.until for notice in (session.notice, session.about) if notice and notice.until > session.now]
+        self.wake_at(min(ends) - session.now if ends else None)
+        return session.is_busy or any(trainer.effects.is_active(session.now) for trainer in session.trainers)
+
+    def is_hurried(self) -> bool:
+        return self.session.is_hurried
+
+    def work(self) -> None:
+        self.session.tick()
+
+    def has_more_to_draw(self) -> bool:
+        return any([trainer.analysis.take_behind() for trainer in self.session.trainers])  # noqa: C419 (each is asked)
+
+    def _watch_file(self) -> None:
+        """A save from the editor can give the level another file."""
+        if (path := self.session.file.path if self.session.file else None) != self._watched:
+            self._watched = path
+            start_latest(self, partial(watch_level, self.session, self.wake), "watch")
+
+    # Keys
+
+    def arrow(self, move: Action) -> None:
+        """Steers the agent while driving, and otherwise moves the cursor."""
+        if not self.session.is_driven:
+            self.view.move_cursor(move)
+        elif not self.session.has_jobs:
+            self.session.drive(KING_MOVES.index(move))
+
+    def jump(self, key: str, share: float) -> None:
+        """These keys lie round the arrows on a number pad, so while driving they steer diagonally."""
+        if self.session.is_driven:
+            self.arrow(MOVE_KEYS[key])
+        else:
+            self.session.seek(lambda trainer, step: step + round(share * max(trainer.run.furthest, 1 / JUMP)))
+
+    def toggle_driving(self) -> None:
+        self.session.toggle_driving()
+        if self.session.is_driven:
+            self.view.pointer.put_away()
+
+    def change_settings(self) -> None:
+        session = self.session
+        fields = partial(option_fields, session.world, session.trainer.typed, has_student=session.student is not None)
+        form = FormDialog("Settings, from this step on", fields, lambda edits: session.retune(parsed(edits)))
+        self.app.push_screen(form)
+
+    def toggle_rival(self) -> None:
+        session, settings = self.session, self.session.trainer.state.settings
+        typed = {**session.trainer.typed, "agent": settings.rule.rival}
+        if settings.follow:
+            typed["follow"] = settings.follow
+
+        def start(edits: Edits) -> None:
+            session.add_rival({name: value for name, value in {**typed, **parsed(edits)}.items() if value is not None})
+            session.play()
+
+        if len(session.trainers) > 1:
+            session.drop_rival()
+        else:
+            title = f"{settings.title} versus… (both restart)"
+            self.app.push_screen(FormDialog(title, partial(option_fields, session.world, typed), start, "start"))
+
+    def run_until(self) -> None:
+        cell = self.view.inspected
+        labels = {name: one.label.replace("the chosen cell", f"cell {place(cell)}") for name, one in CONDITIONS.items()}
+
+        def run(name: str | None) -> None:
+            if name:
+                self.session.run_until(CONDITIONS[name], cell)
+
+        self.app.push_screen(Choice("Run until…", labels), run)
+
+    def explain_cell(self) -> None:
+        from tui.screens.play.why import Why
+
+        session, trainer, cell = self.session, self.session.trainer, self.view.inspected
+
+        def jump(step: int | None) -> None:
+            if step is not None:
+                session.notice = None
+                trainer.seek(step)
+
+        if session.world.state_at[cell] == NO_STATE:
+            session.say("That cell has no value. Choose one that the agent can stand on, with the arrow keys.")
+        else:
+            session.pause()
+            self.app.push_screen(Why(trainer.run, cell, trainer.analysis.reference(trainer.state)), jump)
+
+    async def edit_level(self) -> None:
+        await (self.leave() if self._from_editor else self.app.edit(self.session.document(), self.session))
+
+    async def quiz(self) -> None:
+        try:
+            await self.app.quiz(self.session)
+        except InputError as error:
+            self.session.say(error.message)
+
+    async def duel(self) -> None:
+        self.session.pause()
+        await self.app.duel(self.session)
+
+    async def save(self) -> None:
+        await save_by_name(self.app, self.session)
+
+    async def export(self) -> None:
+        from tui.export import run_files
+
+        session = self.session
+        runs = [trainer.run.fork() for trainer in session.trainers]
+        curve, name = kind_shown(session.trainers, self.view.overlays.curve), session.world.level.name
+        # Not a daemon thread: quitting waits for a file that is being written.
+        session.say(await asyncio.to_thread(lambda: write_new_files(name, run_files(runs, curve))), "good", 10)
+
+    async def back(self) -> None:
+        self.session.pause()
+        if self.session.edits and self.session.edits.is_changed:
+            self.begin(partial(self._leave_edits, self.session.edits))
+        else:
+            await self.leave()
+
+    async def _leave_edits(self, edits: Document) -> None:
+        if await saving_levels.may_leave(self.app, edits):
+            self.session.file, self.session.edits = edits.file, None
+            await self.leave()

@@ -1,0 +1,211 @@
+"""The play screen's panels: where each goes, what it shows, and the mouse."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import cast
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal, Vertical
+
+from engine.actions import Action
+from engine.level.level import Cell, place
+from tui.navigation import Navigator
+from tui.panels import bars, curves
+from tui.panels.bars import timeline
+from tui.panels.caption import caption, rival_caption
+from tui.panels.overlays import Overlays, scene_of
+from tui.panels.update import update_lines
+from tui.render.board.scene import Scene
+from tui.render.lines import Line
+from tui.render.palette import Palette
+from tui.reports.curves import TITLES, most_telling
+from tui.screens.play import footnote
+from tui.screens.play.arrangement import FOOTNOTE_ROWS, Arrangement, arrange
+from tui.screens.play.inspector import inspector_line, inspector_lines
+from tui.screens.play.pointer import Pointer
+from tui.session.analysis import QUICK_STATES
+from tui.session.session import Session
+from tui.widgets.board import Board
+from tui.widgets.canvas import Canvas, screen_bar, set_title, slowed
+
+
+class PlayView(Vertical):
+    def __init__(self, session: Session, wake: Callable[[], None]) -> None:
+        super().__init__()
+        self.session, self._wake, state = session, wake, session.trainer.state
+        self.overlays, self.pointer = Overlays(curve=most_telling(state.world, state.settings)), Pointer()
+        self.boards = [Board(partial(self._scene, index), partial(self._caption, index)) for index in range(2)]
+        self._curve = Canvas(slowed(self._curve_lines, lambda: session.is_busy), id="curve", classes="panel")
+        self._spark = Canvas(slowed(self._spark_lines, lambda: session.is_busy), id="spark")
+        self._inspector = Canvas(slowed(self._inspector_lines, lambda: session.is_blurred), id="inspector")
+        self._update = Canvas(slowed(self._update_lines, lambda: session.is_blurred), id="update", classes="panel")
+        self._footnote = Canvas(self._footnote_lines, id="footnote")
+        self._boards = Container(*(board.add_class("panel") for board in self.boards), id="boards")
+        self._panels = Container(self._curve, self._inspector.add_class("panel"), id="panels")
+        self._stage = Container(self._boards, self._panels, id="stage")
+        self._arranged: tuple[object, ...] = ()
+        self._plan = Arrangement(False, "none", 0, False)
+
+    def compose(self) -> ComposeResult:
+        self._arrange()
+        yield screen_bar(partial(bars.header, self.session))
+        yield self._stage
+        yield self._footnote
+        yield self._update
+        yield Horizontal(Timeline(self.session, self._wake), self._spark, id="strip")
+        yield screen_bar(partial(bars.status, self.session))
+
+    @property
+    def inspected(self) -> Cell:
+        return self.pointer.inspected(self.session.trainer.state)
+
+    def update(self) -> None:
+        """Before each frame is drawn."""
+        session = self.session
+        self.pointer.keep_within(session.world.level)
+        self._arrange()
+        self._share_rows()
+        set_title(self._curve, TITLES[curves.kind_shown(session.trainers, self.overlays.curve)])
+        set_title(self._inspector, f"Cell {place(self.inspected)}")
+        set_title(self._update, "Last sweep" if session.trainer.state.settings.plans else "Last update")
+        has_rival = len(session.trainers) > 1
+        for trainer, board in zip(session.trainers, self.boards, strict=False):
+            board.is_rationed, board.is_headed = session.is_blurred, has_rival
+            board.follow = self.pointer.to_follow(trainer.state, session.is_blurred)
+            set_title(board, bars.name_of(trainer, session.trainers) if has_rival else "Board")
+            if board.has_class("chosen") != (has_rival and trainer is session.trainer):
+                board.toggle_class("chosen")
+
+    def _arrange(self) -> None:
+        session, size = self.session, self.app.size
+        if (key := (session.world, len(session.trainers), size)) == self._arranged:
+            return
+        plan = arrange(session.world.level, len(session.trainers), *size)
+        self._arranged, self._plan = key, plan
+        self.set_class(not plan.framed, "bare")
+        self.boards[1].display = len(session.trainers) > 1
+        self._panels.display, self._spark.display = plan.panels != "none", plan.panels == "none"
+        self._boards.styles.layout = "vertical" if plan.stacked else "horizontal"
+        self._update.styles.height = plan.update_rows
+        if plan.panels == "side":
+            self._stage.styles.layout = "horizontal"
+            self._panels.set_styles(layout="vertical", width=plan.panel_size, height="1fr")
+            self._inspector.set_styles(width="1fr", height=session.world.action_count + 3 + 2 * plan.framed)
+        else:
+            self._stage.styles.layout = "vertical"
+            self._panels.set_styles(layout="horizontal", width="1fr", height=plan.panel_size)
+            self._inspector.set_styles(width=46 if size.width >= 120 else 34, height="1fr")
+
+    def _share_rows(self) -> None:
+        """An explanation that needs the room takes that of the equation, while no one can be reading that."""
+        session = self.session
+        is_covering = footnote.is_explaining(session) and (
+            session.is_blurred or (session.is_over and not session.is_busy)
+        )
+        if is_covering:
+            is_covering = (
+                len(footnote.packed(self._messages(self._footnote.palette), self.size.width, 100)) > FOOTNOTE_ROWS
+            )
+        self._footnote.styles.height = FOOTNOTE_ROWS + is_covering * self._plan.update_rows
+        self._update.display = not is_covering
+
+    # Looking about
+
+    def move_cursor(self, move: Action) -> None:
+        (down, right), stride = move.direction, self.boards[0].stride
+        self.pointer.move(self.session.trainer.state, down * stride, right * stride)
+
+    def pan(self, move: Action) -> None:
+        self.pointer.let_go()
+        for board in self.boards:
+            board.pan_toward(move)
+
+    def zoom(self, steps: int) -> None:
+        for trainer, board in zip(self.session.trainers, self.boards, strict=False):
+            view = None if self.pointer.following else board.camera.view
+            middle = view and (view.top + view.rows // 2, view.left + view.columns // 2)
+            board.zoom_by(steps, middle or self.pointer.inspected(trainer.state))
+
+    def on_board_pointed(self, event: Board.Pointed) -> None:
+        if event.pressed:
+            self.session.focus = min(self.boards.index(event.board), len(self.session.trainers) - 1)
+            self.pointer.choose(event.cell)
+        else:
+            self.pointer.hovered = event.cell
+        self._wake()
+
+    @on(events.MouseScrollDown)
+    @on(events.MouseScrollUp)
+    def _stop_following(self) -> None:
+        self.pointer.let_go()
+
+    # What each panel shows
+
+    def _scene(self, index: int, palette: Palette) -> Scene | None:
+        session = self.session
+        if index >= len(session.trainers):
+            return None
+        trainer, time = session.trainers[index], None if cast(Navigator, self.app).reduced_motion else session.now
+        lingers = not session.is_driven
+        return scene_of(trainer, self.overlays, palette, time, self.pointer.cell, session.is_blurred, lingers)
+
+    def _caption(self, index: int, scene: Scene | None, palette: Palette, width: int) -> Sequence[Line]:
+        if scene and len(self.session.trainers) > 1:
+            return [rival_caption(self.session, index, palette, width)]
+        return (
+            [caption(self.session.trainer, scene, self.overlays, palette, width)] if scene and self._plan.framed else []
+        )
+
+    def _messages(self, palette: Palette) -> list[Line]:
+        session, said = self.session, list(footnote.urgent(self.session, palette))
+        if self.pointer.cell is not None and self._plan.panels == "none":
+            said.append(inspector_line(session.trainer.state, self.pointer.cell, palette, self.size.width - 2))
+        return [*said, *footnote.remarks(session, self.overlays, palette)]
+
+    def _footnote_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
+        lines, scene = footnote.packed(self._messages(palette), width, height), self.boards[0].scene
+        if not self._plan.framed and len(self.session.trainers) == 1 and scene and len(lines) < height:
+            lines.insert(0, caption(self.session.trainer, scene, self.overlays, palette, width))
+        return lines
+
+    def _update_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
+        return update_lines(self.session.trainer, self.pointer.cell, palette, width, height)
+
+    def _curve_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
+        kind = curves.kind_shown(self.session.trainers, self.overlays.curve)
+        return curves.curve_lines(self.session.trainers, kind, palette, width, height, not self._plan.framed)
+
+    def _spark_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
+        trainers = self.session.trainers
+        return [curves.spark_line(trainers, curves.kind_shown(trainers, self.overlays.curve), palette, width)]
+
+    def _inspector_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
+        state, analysis = self.session.trainer.state, self.session.trainer.analysis
+        wanted = self.overlays.needs_reference or state.world.states <= QUICK_STATES
+        reference = analysis.reference(state) if wanted else None
+        return inspector_lines(state, self.inspected, reference, palette, width, not self._plan.framed)
+
+
+class Timeline(Canvas):
+    """A click or a drag goes to any step."""
+
+    def __init__(self, session: Session, wake: Callable[[], None]) -> None:
+        super().__init__(lambda palette, width, _: [timeline(session, palette, width)], id="timeline")
+        self._session, self._wake = session, wake
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self.capture_mouse()
+        self._seek(event)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self.app.mouse_captured is self:
+            self._seek(event) if event.button else self.release_mouse()
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()
+
+    def _seek(self, event: events.MouseEvent) -> None:
+        share = min(max((event.screen_x - self.region.x - 1) / max(self.size.width - 3, 1), 0), 1)
+        self._session.seek(lambda trainer, _: round(share * trainer.run.furthest))
+        self._wake()

@@ -1,0 +1,133 @@
+"""The quiz's question, and then its working."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from engine.algorithms.registry import Keeps, Learns
+from engine.level.level import place
+from engine.runtime.agent import NO_ACTION
+from engine.runtime.recording import DIRECT
+from engine.wording import counted, plain, signed
+from tui.panels.asides import labelled
+from tui.panels.equation import Term, equation, terms_of
+from tui.panels.overlays import learnt_numbers
+from tui.panels.story import action_name, story
+from tui.render.board.scene import Mark, Scene, Tint
+from tui.render.colour import ink_on
+from tui.render.lines import BOLD, REVERSE, Line, Span, gap, joined, width_of, wrapped
+from tui.render.palette import Palette
+from tui.screens.quiz.question import Question
+from tui.screens.quiz.quiz import Quiz
+
+ANSWER_WIDTH = 10
+
+
+def quiz_lines(quiz: Quiz, palette: Palette, width: int, height: int) -> list[Line]:
+    question = quiz.question
+    if question is None or quiz.is_busy:
+        return wrapped(
+            [Span(quiz.problem or "Looking ahead for an update that changes something…", palette.text)], width
+        )
+    terms = terms_of(question.update, question.before, question.before.settings.rule, palette)
+    told = story(question.before.world, question.moved, palette, brief=width < 100)
+    lead = Span("Next move: " if quiz.answer is None else "", palette.accent, flags=BOLD)
+    facts = [[lead, *told], _givens(question, terms, palette), _source(question, palette)]
+    symbols, numbers = equation(terms, palette, question.digits)
+    if width_of(symbols) > width:
+        symbols, numbers = equation(terms, palette, question.digits, tight=True)
+    if quiz.answer is None:
+        sums, last = [_rule(terms, palette)], _prompt(quiz, question, terms, palette)
+    else:
+        sums, last = _working(question, symbols, numbers, palette, width), _verdict(question, quiz.answer, palette)
+    groups = [[line for part in group for line in wrapped(part, width)] for group in (facts, sums, [last])]
+    spare = height - sum(map(len, groups))
+    del groups[0][max(0, len(groups[0]) + spare) :]  # the working repeats the facts, so they give way
+    return [*groups[0], *([[]] if spare > 0 else []), *groups[1], *([[]] if spare > 1 else []), *groups[2]]
+
+
+def highlighted(scene: Scene, question: Question, palette: Palette) -> Scene:
+    """With the number to be changed marked, and the cell that it learns from lit and legible even if unvisited."""
+    world, update, numbers = question.before.world, question.update, learnt_numbers(question.before)
+    action = None if question.before.settings.predicts else update.action
+    scene = replace(scene, marks=[Mark(world.cell_of(update.state), action, palette.updated)], tints=())
+    if update.ahead_state == world.end:
+        return scene
+    known = question.before.visits.copy()
+    known[[update.state, update.ahead_state]] += 1
+    lit = Tint(world.cells[[update.ahead_state]], np.array([0.6]), palette.ahead)
+    return replace(scene, numbers=replace(numbers, visits=known), tints=[lit])
+
+
+def _rule(terms: list[Term | str], palette: Palette) -> Line:
+    return [Span(term, palette.muted) if isinstance(term, str) else Span(term.symbol, term.colour) for term in terms]
+
+
+def _givens(question: Question, terms: list[Term | str], palette: Palette) -> Line:
+    """The value ahead is left out where picking it from the next cell's is part of the question."""
+    _, *given, _ = [term for term in terms if isinstance(term, Term)]
+    if question.next_values and question.before.settings.rule.learns is not Learns.OWN_POLICY_ON_AVERAGE:
+        given.pop()
+    return joined((labelled(f"{t.symbol} =", plain(t.value, question.digits), palette, t.colour) for t in given), 3)
+
+
+def _source(question: Question, palette: Palette) -> Line:
+    """Where the target's numbers come from."""
+    update, world = question.update, question.before.world
+    line = [Span(_remark(question), palette.text)]
+    if values := question.next_values:
+        names = {action: action_name(world, update.ahead_state, action) for action in values}
+        row = (labelled(names[a], plain(q, question.digits), palette, palette.ahead) for a, q in values.items())
+        line += [Span(f"Q-values at {place(world.cell_of(update.ahead_state))}:  ", palette.text), *joined(row)]
+        if update.ahead_action != NO_ACTION:
+            line += [
+                Span("   Its next move is ", palette.text),
+                Span(names[update.ahead_action], palette.text, flags=BOLD),
+            ]
+    return line
+
+
+def _remark(question: Question) -> str:
+    update, world, settings = question.update, question.before.world, question.before.settings
+    cell = place(world.cell_of(update.state))
+    entry = cell if settings.predicts else f"{cell} {action_name(world, update.state, update.action)}"
+    if settings.rule.keeps is Keeps.EPISODE:
+        return f"The episode ends. G is the discounted return since its first move, {entry}."
+    if update.span > 1:
+        return f"It updates {entry}, from the discounted sum of the {counted(update.span, 'reward')} since. "
+    if update.ahead_state == world.end and update.kind != DIRECT:
+        return "The end of an episode is worth 0. The board shows the mean of Q₁ and Q₂."
+    if update.ahead_state == world.end:
+        return "The episode ends there, so nothing lies ahead: the end is worth 0."
+    if update.kind != DIRECT:
+        return "This table picks the next move and the other values it. The board shows their mean."
+    return f"s′ is {place(world.cell_of(update.ahead_state))}." if settings.predicts else ""
+
+
+def _prompt(quiz: Quiz, question: Question, terms: list[Term | str], palette: Palette) -> Line:
+    entry = next(term for term in terms if isinstance(term, Term))
+    box = Span(f" {quiz.typed}▏".ljust(ANSWER_WIDTH, "\xa0"), palette.updated, ink_on(palette.updated), BOLD | REVERSE)
+    note = Span(
+        quiz.problem or f"Round to {question.digits - 1} figures if need be.",
+        palette.bad if quiz.problem else palette.muted,
+    )
+    return [Span(f"The new {entry.symbol} is ", palette.text, flags=BOLD), box, gap(2), note]
+
+
+def _working(question: Question, symbols: Line, numbers: Line, palette: Palette, width: int) -> list[Line]:
+    target = labelled("target", plain(question.update.target, question.digits), palette)
+    error = labelled("TD error", signed(question.update.error, question.digits), palette)
+    if width_of(symbols) + 3 + max(width_of(target), width_of(error)) <= width:
+        return [[*symbols, gap(3), *target], [*numbers, gap(3), *error]]
+    return [symbols, numbers, joined([target, error], 3)]
+
+
+def _verdict(question: Question, answer: float, palette: Palette) -> Line:
+    new = plain(question.update.new, question.digits)
+    if math.isnan(answer):
+        return [Span(f"It is {new}.", palette.text, flags=BOLD)]
+    if question.is_right(answer):
+        return [Span(f"✓ Right: {new}.", palette.good, flags=BOLD)]
+    wrong = Span(f"✗ It is {new}, not {plain(answer, 8)}. ", palette.bad, flags=BOLD)
+    return [wrong, Span(question.slip(answer), palette.text)]

@@ -1,0 +1,92 @@
+"""A quiz on a run: skipping ahead to each question, taking the answer, and keeping the streak."""
+
+import math
+from concurrent.futures import Future
+from functools import partial
+
+from engine.algorithms.registry import STUDENT
+from engine.errors import InputError
+from tui.screens.quiz.question import Question, Sum, next_question, sum_of
+from tui.session.background import in_background
+from tui.session.jobs import ToStep
+from tui.session.session import Session
+
+LONGEST_ANSWER = 14
+
+
+class Quiz:
+    def __init__(self, session: Session) -> None:
+        settings = session.trainer.state.settings
+        if settings.plans:
+            raise InputError(f"{settings.title} makes no moves to learn from, so there is no update to guess.")
+        if settings.rule is STUDENT:
+            raise InputError("The quiz cannot show the working of a rule of your own. Choose a built-in agent.")
+        self.session = session
+        self.streak = self.right = self.answered = 0
+        self._asked: set[Sum] = set()
+        self.ask()
+
+    def ask(self) -> None:
+        self.session.pause()
+        self.question: Question | None = None
+        self.answer: float | None = None  # NaN if the player asked to be shown
+        self.typed = self.problem = ""
+        self.skipped = 0
+        self._file = self.session.file
+        work = partial(next_question, self.session.trainer.run.fork(), frozenset(self._asked))
+        self._search: Future[Question] | None = in_background(work)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._search is not None or self.session.is_busy
+
+    @property
+    def is_asking(self) -> bool:
+        return self.question is not None and self.answer is None and not self.is_busy
+
+    def tick(self) -> None:
+        if self.session.file is not self._file and not self.session.is_busy:  # the level was saved meanwhile
+            self.ask()
+        if self._search and self._search.done() and self.session.file is self._file:
+            search, self._search = self._search, None
+            try:
+                self._skip_to(search.result())
+            except InputError as error:
+                self.problem = error.message
+        self.session.tick()
+
+    def _skip_to(self, question: Question) -> None:
+        self.question, self.skipped = question, question.before.now.step - self.session.trainer.run.step
+        run = self.session.trainer.run
+        run.budget = max(run.budget, question.update.episode)
+        for trainer in self.session.trainers:  # a second learner keeps pace
+            trainer.job = None if trainer.run.is_over else ToStep(trainer.run.step + self.skipped)
+
+    def type(self, character: str) -> None:
+        if self.answer is None and (self.question or self._search):
+            self.typed, self.problem = (self.typed + character)[:LONGEST_ANSWER], ""
+
+    def erase(self) -> None:
+        if self.answer is None:
+            self.typed = self.typed[:-1]
+
+    def submit(self) -> None:
+        if not self.is_asking:
+            return
+        try:
+            self._mark(float(self.typed))
+        except ValueError:
+            self.problem = "Type a number, such as -1.5, or press space to be shown."
+
+    def give_up(self) -> None:
+        self._mark(math.nan)
+
+    def _mark(self, answer: float) -> None:
+        """Only now does the real run make the move."""
+        if not (self.question and self.is_asking and self.session.file is self._file):
+            return
+        right = self.question.is_right(answer)
+        self.answer, self.problem = answer, ""
+        self.streak, self.right, self.answered = (self.streak + 1) * right, self.right + right, self.answered + 1
+        self._asked.add(sum_of(self.question.update))
+        self.session.step()

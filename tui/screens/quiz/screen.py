@@ -1,0 +1,111 @@
+"""Predict the update: the run waits while the player works out the next new value."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+
+from engine.wording import counted
+from tui.panels.overlays import Overlays, scene_of
+from tui.panels.stars import gold
+from tui.render.board.scene import Scene
+from tui.render.lines import BOLD, Line, Span
+from tui.render.palette import Palette
+from tui.screens.quiz.panels import highlighted, quiz_lines
+from tui.screens.quiz.quiz import Quiz
+from tui.session.session import Session
+from tui.widgets.board import Board
+from tui.widgets.canvas import Canvas, panel
+from tui.widgets.page import FREE_PLAY, Hints, Page
+from tui.widgets.screen import KeyAction
+
+TYPING = {**{digit: digit for digit in "0123456789e"}, "minus": "-", "full_stop,comma": "."}
+OPENING_QUESTIONS = 3
+
+
+def _type(screen: "QuizScreen", character: str) -> None:
+    screen.quiz.type(character)
+
+
+class QuizScreen(Page):
+    ACTIONS: ClassVar[Sequence[KeyAction]] = (
+        KeyAction("enter", "enter", "Check, then go on", lambda screen: screen.go_on()),
+        KeyAction("space", "space", "Show me the working", lambda screen: screen.quiz.give_up()),
+        *(KeyAction(key, "", "Type", partial(_type, character=character)) for key, character in TYPING.items()),
+        KeyAction("backspace", "", "Erase", lambda screen: screen.quiz.erase()),
+        KeyAction("escape", "Esc", "Stop", Page.leave),
+    )
+    HELP = """\
+The target: the reward r, plus γ times the value ahead, which comes from the violet cell.
+The new value: the old one, in orange, moved a share α of the way to the target.
+Skipping: moves that change nothing, or repeat an earlier question, are played without asking."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.quiz = Quiz(session)
+        self._board = Board(self._scene)
+
+    def heading(self, palette: Palette) -> tuple[Line, Line]:
+        quiz = self.quiz
+        title = Span("Predict the update  ", palette.text, flags=BOLD)
+        rule = Span(quiz.session.trainer.state.settings.title, palette.accent, flags=BOLD)
+        skipped = Span(f"  {counted(quiz.skipped, 'move')} on" if quiz.skipped else "", palette.muted)
+        streak = Span(f"★ streak {quiz.streak}", gold(palette) if quiz.streak else palette.muted, flags=BOLD)
+        return [title, rule, skipped], [Span(self._tally(), palette.muted), streak]
+
+    def _tally(self) -> str:
+        return f"{self.quiz.right} of {self.quiz.answered} right  " if self.quiz.answered else ""
+
+    def body(self) -> ComposeResult:
+        yield panel(self._board, "Board")
+        yield panel(Canvas(partial(quiz_lines, self.quiz), id="question"), "Your turn")
+
+    def hints(self) -> Hints:
+        if self.quiz.answer is not None:
+            return ("enter", "next question"), ("esc", "stop"), ("?", "help")
+        asking = ("0-9", "type"), ("enter", "check"), ("space", "show me")
+        return *asking * self.quiz.is_asking, ("esc", "stop"), ("?", "help")
+
+    async def go_on(self) -> None:
+        quiz = self.quiz
+        if quiz.answer is not None:
+            quiz.ask()
+        elif quiz.question is None and not quiz.is_busy:
+            await self.leave()
+        else:
+            quiz.submit()
+
+    def advance(self) -> bool:
+        session = self.quiz.session
+        self.quiz.tick()
+        self._board.follow = session.world.cell_of(session.trainer.state.now.state)
+        return self.quiz.is_busy or session.trainer.effects.is_active(session.now)
+
+    def _scene(self, palette: Palette) -> Scene:
+        quiz, session = self.quiz, self.quiz.session
+        moving = quiz.answer is not None and not self.app.reduced_motion
+        scene = scene_of(
+            session.trainer, Overlays(path=False), palette, session.now if moving else None, None, quiz.answer is None
+        )
+        return highlighted(scene, quiz.question, palette) if quiz.question and quiz.is_asking else scene
+
+
+class OpeningQuiz(QuizScreen):
+    """A few questions, on the way from a stage's briefing to its challenge."""
+
+    ACTIONS = (*QuizScreen.ACTIONS, FREE_PLAY)
+
+    @property
+    def _is_finished(self) -> bool:
+        return self.quiz.answered >= OPENING_QUESTIONS
+
+    def _tally(self) -> str:
+        return f"question {self.quiz.answered + (self.quiz.answer is None)} of {OPENING_QUESTIONS}  "
+
+    def hints(self) -> Hints:
+        own = [("enter", "on to the challenge")] if self._is_finished else [*super().hints()[:-2], ("esc", "skip")]
+        return *own, ("f", "free play"), ("?", "help")
+
+    async def go_on(self) -> None:
+        await (self.leave() if self._is_finished else super().go_on())

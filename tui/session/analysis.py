@@ -1,0 +1,180 @@
+"""What the exact solver and the search for advice say about a run as it stands."""
+
+import time
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from engine import solver
+from engine.algorithms.registry import Rule
+from engine.analysis.diagnosis import diagnose
+from engine.analysis.level_faults import Finding, level_faults
+from engine.analysis.reference import ReferenceValues, TargetPolicy, best_return, optimum_of, target_policy_of
+from engine.analysis.remedies import Remedy, find_remedy
+from engine.arrays import Floats, Ints
+from engine.run.learner import Learner
+from engine.run.run import Run
+from engine.run.state import LearnerState
+from engine.settings import Options, Settings, fit
+from engine.world.world import World
+from tui.session.background import BackgroundAnswer
+
+Answer = TypeVar("Answer")
+
+# Up to this many states, solving fits in a frame.
+QUICK_STATES = 150
+QUICK_WALK_STATES = 3000
+SEARCH_SECONDS = 10
+
+
+class ExactAnswers(NamedTuple):
+    optimum: solver.Optimum
+    best_return: float
+    faults: list[Finding]
+
+
+class Report(NamedTuple):
+    verdict: solver.Verdict
+    cause: Finding | None
+
+
+class Advice(NamedTuple):
+    remedy: Remedy | None  # if one was found in time
+
+
+class Route(NamedTuple):
+    walk: solver.Walk
+    cells: Ints
+
+
+class Analysis:
+    """Each answer is `None` until it is first ready."""
+
+    def __init__(self, against: Rule | None) -> None:
+        self.busy = False
+        self.moment: Hashable = 0  # changes whenever the run does
+        self._against = against
+        self._answers: dict[str, BackgroundAnswer[Any]] = {}
+        self._asked: set[str] = set()
+        self._advising: Hashable = None
+
+    def take_behind(self) -> bool:
+        """Whether an answer asked for since the last call is still to come."""
+        asked, self._asked = self._asked, set()
+        return any(self._answers[name].is_behind for name in asked)
+
+    def exact(self, state: LearnerState) -> ExactAnswers | None:
+        world, settings = state.world, state.settings
+        subject = world, settings.gamma, settings.follow, settings.max_steps
+        return self._ask("exact", state, subject, subject, lambda: partial(_exact, world, settings))
+
+    def route(self, state: LearnerState) -> Route | None:
+        def prepare() -> Callable[[], Route]:
+            return partial(_route, state.copy() if state.world.states > QUICK_WALK_STATES else state)
+
+        return self._ask("route", state, state.world, self.moment, prepare, quick_states=QUICK_WALK_STATES)
+
+    def verdict(self, state: LearnerState) -> solver.Verdict | None:
+        if (exact := self.exact(state)) is None:
+            return None
+
+        def prepare() -> Callable[[], solver.Verdict]:
+            return partial(exact.optimum.judge, state.greedy)
+
+        return self._ask("verdict", state, exact.optimum, self.moment, prepare, rest=0.1)
+
+    def report(self, state: LearnerState) -> Report | None:
+        """At rest, only one on the run exactly as it stands."""
+        if (exact := self.exact(state)) is None:
+            return None
+
+        def prepare() -> Callable[[], Report]:
+            return partial(_report, state.copy(), exact.optimum)
+
+        subject = exact.optimum, None if self.busy else self.moment
+        return self._ask("report", state, subject, self.moment, prepare, rest=0.5)
+
+    def advice(self, run: Run, typed: Options, cause: Finding) -> Advice | None:
+        """Sought once for each set of settings and budget, and once more when the budget is spent."""
+        subject = run.state.world, run.state.settings, run.budget, run.is_over and self.moment
+
+        def prepare() -> Callable[[], Advice]:
+            return partial(_advice, run.fork(), dict(typed), cause, lambda: self._advising != subject)
+
+        self._advising = subject
+        return self._ask("advice", run.state, subject, subject, prepare, quick_states=0)
+
+    def target_policy(self, state: LearnerState) -> TargetPolicy | str:
+        return target_policy_of(state, self._against)
+
+    def reference(self, state: LearnerState) -> ReferenceValues | None:
+        if isinstance(target_policy := self.target_policy(state), str):
+            return None
+        return self._ask(
+            "reference",
+            state,
+            (target_policy.world, target_policy.gamma, target_policy.follow),
+            target_policy,
+            lambda: partial(_reference, target_policy),
+        )
+
+    def error_curve(self, run: Run) -> tuple[Ints, Floats] | None:
+        """Steps and the RMS error at each, against today's exact values."""
+        if (reference := self.reference(run.state)) is None:
+            return None
+
+        def prepare() -> Callable[[], tuple[Ints, Floats]]:
+            return partial(reference.error_curve, run.course())
+
+        return self._ask("errors", run.state, run.state.world, (reference, self.moment), prepare, rest=0.1)
+
+    def _ask(
+        self,
+        name: str,
+        state: LearnerState,
+        subject: Hashable,
+        key: Hashable,
+        prepare: Callable[[], Callable[[], Answer]],
+        *,
+        quick_states: int = QUICK_STATES,
+        rest: float = 0.0,
+    ) -> Answer | None:
+        self._asked.add(name)
+        later: BackgroundAnswer[Answer] = self._answers.setdefault(name, BackgroundAnswer(rest))
+        return later.get(subject, key, prepare, quick=state.world.states <= quick_states, busy=self.busy)
+
+
+def _exact(world: World, settings: Settings) -> ExactAnswers:
+    optimum = optimum_of(world, settings)
+    return ExactAnswers(optimum, best_return(world, settings, optimum.solution), level_faults(world, settings.gamma))
+
+
+def _report(state: LearnerState, optimum: solver.Optimum) -> Report:
+    verdict = optimum.judge(state.greedy)
+    return Report(verdict, diagnose(state, optimum, verdict))
+
+
+def _advice(run: Run, typed: Options, cause: Finding, is_unwanted: Callable[[], bool]) -> Advice:
+    from engine.run.warmup import warm_up
+
+    if isinstance(run.learner, Learner):
+        warm_up(run.learner)
+    deadline = time.monotonic() + SEARCH_SECONDS
+
+    def settle(changes: Options) -> Settings:
+        return fit(run.state.world, {**typed, **changes})
+
+    return Advice(find_remedy(run, cause.name, settle, lambda: time.monotonic() > deadline or is_unwanted()))
+
+
+def _route(state: LearnerState) -> Route:
+    walk = solver.walk(state.world, state.greedy)
+    return Route(walk, np.array(walk.cells))
+
+
+def _reference(target_policy: TargetPolicy) -> ReferenceValues:
+    reference = ReferenceValues.of(target_policy)
+    _ = reference.measured  # found here, off the screen's thread
+    return reference

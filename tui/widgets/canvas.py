@@ -1,0 +1,140 @@
+"""A widget that shows whatever lines its painter returns, and repaints only what changed."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import zip_longest
+
+from rich.color import Color
+from rich.segment import Segment
+from rich.style import Style
+from textual.content import Content
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tui.render.lines import BACKGROUND, BOLD, REVERSE, UNDERLINE, Line, Span, padded, width_of
+from tui.render.palette import PALETTES, Palette
+
+# Spans that a rationed canvas repaints in one frame. A large board in turbo can change five times as many.
+RATION = 800
+# While a run plays, what cannot be read at sixty frames a second is drawn this often.
+SLOW_SECONDS = 0.1
+
+Painter = Callable[[Palette, int, int], Sequence[Line]]
+
+
+@lru_cache(maxsize=16384)
+def style_of(ink: int, paper: int, flags: int, background: int) -> Style:
+    ink, paper = (background if colour == BACKGROUND else colour for colour in (ink, paper))
+    return Style(
+        color=Color.from_rgb(*ink.to_bytes(3)),
+        bgcolor=Color.from_rgb(*paper.to_bytes(3)),
+        bold=bool(flags & BOLD) or None,
+        reverse=bool(flags & REVERSE) or None,
+        underline=bool(flags & UNDERLINE) or None,
+    )
+
+
+def slowed(painter: Painter, while_: Callable[[], bool]) -> Painter:
+    """A painter that, while a condition holds, repeats its last picture for a moment."""
+    lines: Sequence[Line] = []
+    painted_for, stale_at = None, 0.0
+
+    def paint(palette: Palette, width: int, height: int) -> Sequence[Line]:
+        nonlocal lines, painted_for, stale_at
+        if not while_() or time.monotonic() >= stale_at or painted_for != (palette, width, height):
+            lines, painted_for = painter(palette, width, height), (palette, width, height)
+            stale_at = time.monotonic() + SLOW_SECONDS
+        return lines
+
+    return paint
+
+
+class Canvas(Widget):
+    """Holds no state: the painter is asked again at each `redraw` and after a resize."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, painter: Painter, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._painter = painter
+        self.lines: Sequence[Line] = []
+        self.is_rationed = False  # whether a frame may leave some changed rows for the next
+        self._next_row = 0
+        self._painted_for: tuple[Palette, int] | None = None
+
+    @property
+    def palette(self) -> Palette:
+        return PALETTES[self.app.theme]
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        (width, height), palette = self.size, self.palette
+        if not (width and height):
+            return
+        lines = self._painter(palette, width, height)[:height]
+        if self._painted_for != (palette, width):
+            self.lines, self._painted_for = lines, (palette, width)
+            self.refresh()
+            return
+        pairs: list[tuple[Line, Line]] = list(zip_longest(self.lines, lines, fillvalue=[]))
+        changed = [y for y, (old, new) in enumerate(pairs) if old != new]
+        if self.is_rationed and len(lines) == len(self.lines):
+            changed = self._within_ration(changed, lines)
+        self.lines = [new if y in changed else old for y, (old, new) in enumerate(pairs[: len(lines)])]
+        if changed:
+            self.refresh(*(_difference(y, *pairs[y], width) for y in changed))
+
+    def _within_ration(self, changed: list[int], lines: Sequence[Line]) -> list[int]:
+        """The rows to repaint in this frame. They take turns, but the last row, a caption, never waits."""
+        last = len(lines) - 1
+        chosen, spans = [y for y in changed if y == last], 0
+        for y in sorted(set(changed) - {last}, key=lambda y: (y - self._next_row) % len(lines)):
+            if spans > RATION:
+                self._next_row = y
+                break
+            chosen.append(y)
+            spans += len(lines[y])
+        return chosen
+
+    def render_line(self, y: int) -> Strip:
+        palette, width = self.palette, self.size.width
+        background = palette.bar if self.has_class("bar") else palette.background
+        line = padded(self.lines[y] if y < len(self.lines) else [], width)
+        segments = [Segment(text, style_of(ink, paper, flags, background)) for text, ink, paper, flags in line if text]
+        return Strip(segments, width)
+
+
+def screen_bar(line_of: Callable[[Palette, int], Line]) -> Canvas:
+    """One line across the top or the foot of a screen."""
+    return Canvas(lambda palette, width, _: [line_of(palette, width)], classes="bar")
+
+
+def panel(widget: Widget, title: str, subtitle: str = "") -> Widget:
+    widget.border_title, widget.border_subtitle = Content(title), Content(subtitle)
+    return widget.add_class("panel")
+
+
+def set_title(widget: Widget, title: str) -> None:
+    if widget.border_title != title:
+        widget.border_title = Content(title)
+
+
+def _difference(y: int, old: Line, new: Line, width: int) -> Region:
+    start = width_of(_common(old, new))
+    same_length = width_of(old) == width_of(new) <= width
+    end = width_of(new) - width_of(_common(old[::-1], new[::-1])) if same_length else width
+    start = min(start, width - 1)
+    return Region(start, y, max(end - start, 1), 1)
+
+
+def _common(old: Line, new: Line) -> Sequence[Span]:
+    return new[
+        : next(
+            (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other),
+            min(len(old), len(new)),
+        )
+    ]

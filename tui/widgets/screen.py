@@ -1,0 +1,154 @@
+"""What every full screen shares: one table of actions for keys, help and the palette, and a frame clock."""
+
+import asyncio
+import inspect
+import math
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from functools import partial
+from typing import Any, ClassVar, NamedTuple
+
+from textual import events, on
+from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
+from textual.screen import Screen
+
+from engine.actions import KING_MOVES, STRAIGHT_MOVES
+from engine.errors import InputError
+from tui.navigation import Navigator
+from tui.widgets.canvas import Canvas
+from tui.widgets.clock import FrameClock
+
+# The keys that steer. The diagonals are where a number pad has them.
+MOVE_KEYS = dict(zip(("up", "right", "down", "left", "pageup", "pagedown", "end", "home"), KING_MOVES, strict=True))
+
+
+class KeyAction(NamedTuple):
+    keys: str  # as Textual names them, between commas
+    shown: str  # how help writes the keys; empty to leave the action out of help
+    title: str
+    run: Callable[[Any], object]  # is given the screen
+    group: str = "Keys"
+    listed: bool = True  # in the palette
+
+
+def arrow_keys(prefix: str, shown: str, title: str, run: Callable[..., object], group: str) -> list[KeyAction]:
+    """Help lists the first for all four."""
+    return [
+        KeyAction(prefix + move.name, "" if index else shown, title, partial(run, move=move), group, listed=False)
+        for index, move in enumerate(STRAIGHT_MOVES)
+    ]
+
+
+def bindings_of(actions: Sequence[KeyAction]) -> list[BindingType]:
+    return [
+        Binding(one.keys, f"perform({index})", one.title, show=False) for index, one in enumerate(actions) if one.keys
+    ]
+
+
+class GameScreen(Screen[None]):
+    """Keys only change the state and wake the clock. All drawing is done once a frame, so a held key cannot queue."""
+
+    ACTIONS: ClassVar[Sequence[KeyAction]] = ()
+    HELP: ClassVar[str] = ""
+
+    app: Navigator
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._clock: FrameClock | None = None
+        self._alarm: asyncio.TimerHandle | None = None
+        self._canvases: list[Canvas] = []
+        self._has_task = False
+
+    def __init_subclass__(cls) -> None:
+        cls.BINDINGS = bindings_of(cls.ACTIONS)
+        super().__init_subclass__()
+
+    def advance(self) -> bool:
+        """Move the screen's state on for a frame. True while it will go on changing by itself."""
+        return False
+
+    def is_hurried(self) -> bool:
+        """Whether `work` should be called between frames."""
+        return False
+
+    def work(self) -> None:
+        """A few milliseconds of whatever is being hurried."""
+
+    def has_more_to_draw(self) -> bool:
+        """Asked after drawing, for answers that the painters are still waiting for."""
+        return False
+
+    async def leave(self) -> None:
+        await self.app.go_back(self)
+
+    def begin(self, task: Callable[[], Awaitable[object]]) -> None:
+        """Start something that waits for answers or for a thread. There is one at a time."""
+
+        async def run() -> None:
+            try:
+                await task()
+            except InputError as error:
+                self.app.complain(error)
+            self._has_task = False
+            self.wake()
+
+        if self.is_active and not self._has_task:
+            self._has_task = True
+            self.app.run_worker(run())  # the app's worker, since the task may close this screen
+
+    def wake(self) -> None:
+        if self._clock:
+            self._clock.wake()
+
+    def expect_key(self) -> None:
+        if self._clock:
+            self._clock.give_way()
+
+    def wake_at(self, seconds: float | None) -> None:
+        """Have one frame drawn after this long, in place of any such frame asked for earlier."""
+        if self._alarm:
+            self._alarm.cancel()
+        self._alarm = (
+            None
+            if seconds is None or seconds == math.inf
+            else asyncio.get_running_loop().call_later(seconds, self.wake)
+        )
+
+    def on_mount(self) -> None:
+        self._canvases = list(self.query(Canvas))
+        self._clock = FrameClock(self.frame, self.work, lambda: self.is_active and self.is_hurried(), self.call_later)
+        self.wake()
+
+    @on(events.ScreenResume)
+    @on(events.Resize)
+    def _redraw_soon(self) -> None:
+        self.wake()
+
+    def frame(self) -> bool:
+        """True if more are needed."""
+        if self._clock is None or not self.is_running:
+            return False
+        moving = self.is_active and self.advance()
+        for canvas in self._canvases:
+            canvas.redraw()
+        self.app.update_copies()
+        return self.has_more_to_draw() or moving
+
+    async def action_perform(self, index: int) -> None:
+        if not self.is_active:  # the key was on its way when another screen opened
+            return
+        try:
+            if inspect.iscoroutine(result := self.ACTIONS[index].run(self)):
+                await result
+        except InputError as error:
+            self.app.complain(error)
+        self.wake()
+
+
+FRAMED_FROM = 90, 30
+
+
+def start_latest(node: DOMNode, work: Callable[[], Coroutine[Any, Any, None]], group: str = "default") -> None:
+    """Cancels earlier work of the group. It takes a function, as a coroutine cancelled before it began would warn."""
+    node.run_worker(work, group=group, exclusive=True)  # type: ignore[arg-type]
