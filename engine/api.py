@@ -20,7 +20,7 @@ from engine.experiment.batch import Result
 from engine.experiment.configurations import configurations_of
 from engine.experiment.experiment import Experiment
 from engine.level.reading import Overrides, load_level, read_level, with_rule
-from engine.options import Value, parse_option
+from engine.options import Value, parse_option, respelt
 from engine.run.student import StudentRule, UpdateFunction, load_rule, reference_rule
 from engine.settings import Request, Settings, parse_agent, parse_options
 from engine.solver.optimal import followed_chances
@@ -158,12 +158,11 @@ def plan(
     for key, values in sweep.items():
         if isinstance(values, str) or not isinstance(values, Iterable) or not len(values):
             raise InputError(f"the sweep of {key} needs a list of values")
-        if key.replace("-", "_").removesuffix("_") in shared:
+        if respelt(key) in shared:
             raise InputError(f"{key} is both set and swept; keep one of the two")
     configurations = configurations_of(world, shared, [parse_agent(name) for name in names], sweep)
-    return Experiment(
-        configurations, _count("runs", runs, 1), threads if threads is None else _count("threads", threads, 1)
-    )
+    threads = None if threads is None else _count("threads", threads, 1)
+    return Experiment(configurations, _count("runs", runs, 1), threads)
 
 
 def _solution(

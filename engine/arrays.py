@@ -6,9 +6,5 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-
-
 Ints = NDArray[np.integer[Any]]
-
-
 Bools = NDArray[np.bool_]

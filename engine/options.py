@@ -11,6 +11,7 @@ Value = float | int | str
 
 # Far enough from the largest float that no sum of rewards can overflow.
 MAX_MAGNITUDE = 1e12
+MOST_LOGGED_EPISODES = 10_000_000
 POLICIES = ("epsilon-greedy", "greedy", "softmax")
 FIXED_POLICIES = ("random", "optimal")
 SCHEDULES = ("1/n", "visits")
@@ -65,9 +66,13 @@ OPTIONS = {
 }
 
 
+def respelt(spelling: str) -> str:
+    """An option may be written with dashes, or as Python's `lambda_`."""
+    return spelling.strip().replace("-", "_").removesuffix("_")
+
+
 def option_name(spelling: str) -> str:
-    """The table's name for an option written with dashes, or as Python's `lambda_`."""
-    name = spelling.strip().replace("-", "_").removesuffix("_")
+    name = respelt(spelling)
     if name not in OPTIONS:
         raise InputError(f"unknown learner option {spelling}; {suggestion(name, OPTIONS)}")
     return name
@@ -83,6 +88,3 @@ def parse_option(name: str, given: object) -> Value:
     if option.bounds is None:
         raise InputError(f"unknown {name} {given}; {suggestion(word, option.words)}")
     raise InputError(f"{name.replace('_', '-')} must be {option.expects}, not {str(given) or 'empty'}")
-
-
-MOST_LOGGED_EPISODES = 10_000_000

@@ -109,10 +109,11 @@ def train(
     """Without `by_episode`, `returns` and `lengths` stay empty and the run may be of any length."""
     began, request = time.perf_counter(), request or Request(settings.in_force(), {})
     run = Run(world, settings, student=student)
-    keeps = by_episode and isinstance(run.learner, Learner)
-    episode_log = run.learner.keep_episode_log(settings.episodes) if keeps else blank_episode_log(0)[0]  # type: ignore[union-attr]
+    log = blank_episode_log(0)[0]
+    if by_episode and isinstance(run.learner, Learner):
+        log = run.learner.keep_episode_log(settings.episodes)
     checks = student is not None and student.against is not None
-    stop_at = Breakpoint(DIFFERED * checks, gather=on_updates) if checks or on_updates else None
+    stop_at = Breakpoint(DIFFERED if checks else 0, gather=on_updates) if checks or on_updates else None
     pacer, differed = Pacer(SLICE_SECONDS), False
     while not run.is_over and not differed:
         differed = pacer.run(lambda moves: run.advance(moves, run.budget, stop_at), lambda: run.step)
@@ -120,16 +121,8 @@ def train(
             run.learner.compile()
         if on_progress:
             on_progress(run.state.now.episode)
-    episode_log = episode_log[: run.state.now.episode]
-    difference = run.state.updates[0] if differed else None
-    return Training(
-        run,
-        episode_log[:, RETURN],
-        episode_log[:, LENGTH].astype(np.int64),
-        difference,
-        time.perf_counter() - began,
-        request,
-    )
+    log, difference = log[: run.state.now.episode], run.state.updates[0] if differed else None
+    return Training(run, log[:, RETURN], log[:, LENGTH].astype(int), difference, time.perf_counter() - began, request)
 
 
 def _moves_left(run: Run) -> float:

@@ -1,6 +1,8 @@
 """TD(0): predicting the values of a fixed policy (Sutton and Barto, section 6.1).
 
-V(s) ← V(s) + α [r + γ V(s′) − V(s)]
+    V(s) ← V(s) + α [r + γ V(s′) − V(s)]
+
+It learns how good a policy is, and never changes it.
 """
 
 from engine.algorithms.exploration import choose_action, choose_next_action

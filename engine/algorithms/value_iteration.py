@@ -1,6 +1,8 @@
 """Value iteration (Sutton and Barto, section 4.4), one synchronous sweep at a time.
 
-V(s) ← max Q(s, ·),  where Q(s, a) = Σ p(s′, r | s, a) [r + γ V(s′)]
+    V(s) ← max Q(s, ·),  where Q(s, a) = Σ p(s′, r | s, a) [r + γ V(s′)]
+
+Each sweep carries news of the goal one move further back.
 """
 
 from engine.algorithms.sweeps import Backup, Sweep, is_close

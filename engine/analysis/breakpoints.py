@@ -13,7 +13,7 @@ from engine.level.level import Cell
 from engine.run.assembly import FOREVER
 from engine.run.learner import Breakpoint
 from engine.run.run import Run
-from engine.run.state import LearnerState, state_at
+from engine.run.state import LearnerState
 from engine.world.world import NO_STATE
 
 
@@ -53,15 +53,14 @@ CONDITIONS = {
 def why_never(condition: Condition, state: LearnerState, cell: Cell | None) -> str | None:
     """The reason, if it is plain that this condition cannot come about."""
     settings, world = state.settings, state.world
-    if condition.of_cell and (cell is None or state_at(world, cell) == NO_STATE):
+    if condition.of_cell and (cell is None or world.state_of(cell) == NO_STATE):
         return "Choose a cell that the agent can stand on first, with the arrow keys or the mouse."
     if settings.predicts and condition.events == FLIPPED:
         return "A prediction follows a fixed policy, so it has no arrows to change."
     if settings.plans and not condition.events & (FLIPPED | UPDATED):
         return f"{settings.title} makes no moves."
-    if condition.events == EXPLORED and (
-        settings.predicts or (settings.policy != "softmax" and state.now.epsilon == 0)
-    ):
+    explores = not settings.predicts and (settings.policy == "softmax" or state.now.epsilon > 0)
+    if condition.events == EXPLORED and not explores:
         return "This agent never explores."
     if condition.events & (REWARDED | FELL) and not (world.events[world.possible] & condition.events).any():
         return f"This level has no such thing as {condition.label}."

@@ -8,12 +8,10 @@ import numpy as np
 from engine import solver
 from engine.algorithms.registry import Learns
 from engine.analysis.level_faults import Finding, level_faults
-from engine.arrays import Ints
 from engine.events import WON
 from engine.level.level import place
 from engine.run.state import LearnerState
 from engine.wording import counted, percent, plain
-from engine.world.world import NO_STATE
 
 # These leave a learner free to solve the level, so they explain no failure.
 HARMLESS_FAULTS = ("stranded", "rare-goal", "faint-goal")
@@ -67,12 +65,6 @@ class _Run:
     def _best_walk(self) -> solver.Walk:
         return solver.walk(self.state.world, self.optimum.solution.policy)
 
-    @cached_property
-    def _best_route(self) -> Ints:
-        """The states along the best policy's walk."""
-        states = self.state.world.state_at[tuple(np.transpose(self._best_walk.cells))]
-        return np.asarray(states[states != NO_STATE])
-
     def _move(self, state: int, action: int) -> str:
         return f"{self.state.world.actions[action].name} at {place(self.state.world.cell_of(state))}"
 
@@ -123,7 +115,7 @@ class _Run:
         )
 
     def _untried_route(self) -> Finding | None:
-        route = self._best_route
+        route = self.state.world.states_at(self._best_walk.cells)
         actions = self.optimum.solution.policy[route]
         # Where several moves are best, any one of them would do.
         tries = (self.state.update_counts[route] * self.optimum.solution.best[route]).sum(axis=1)

@@ -13,7 +13,7 @@ from engine.level.level import Cell
 from engine.run.checkpoints import Checkpoint
 from engine.run.learner import Breakpoint
 from engine.run.run import Run
-from engine.run.state import LearnerState, state_at
+from engine.run.state import LearnerState
 from engine.runtime.records import Update
 from engine.world.world import NO_STATE, World
 
@@ -47,7 +47,7 @@ def history_of(run: Run, cell: Cell, action: int, cancelled: Callable[[], bool] 
 
 def _entry(state: LearnerState, cell: Cell, action: int) -> tuple[float, int] | None:
     """The value and how often it has been updated."""
-    at, column = state_at(state.world, cell), 0 if state.settings.predicts else action
+    at, column = state.world.state_of(cell), 0 if state.settings.predicts else action
     if at == NO_STATE or column >= state.world.action_count or state.q[at, column] == -np.inf:
         return None
     return float(state.q[at, column]), 0 if state.settings.plans else int(state.update_counts[at, column])
@@ -69,8 +69,7 @@ def _replay(
 
     run.restore(begin)
     while run.step < end and not cancelled():
-        watched = np.arange(run.state.world.states) == state_at(run.state.world, cell)
-        run.advance(
-            min(end, run.next_change, run.step + REPLAY_SLICE) - run.step, stop_at=Breakpoint(0, watched, gather)
-        )
+        watched = np.arange(run.state.world.states) == run.state.world.state_of(cell)
+        moves = min(end, run.next_change, run.step + REPLAY_SLICE) - run.step
+        run.advance(moves, stop_at=Breakpoint(0, watched, gather))
     return found

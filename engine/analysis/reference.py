@@ -57,14 +57,10 @@ class ReferenceValues:
 
     @classmethod
     def of(cls, policy: TargetPolicy) -> "ReferenceValues":
-        if policy.follow:
-            return cls(
-                policy,
-                solver.evaluate(
-                    policy.world, followed_chances(policy.world, policy.follow, policy.gamma), policy.gamma
-                ),
-            )
-        return cls(policy, solver.solve(policy.world, policy.gamma, policy.epsilon))
+        world, gamma, epsilon, follow = policy
+        if follow:
+            return cls(policy, solver.evaluate(world, followed_chances(world, follow, gamma), gamma))
+        return cls(policy, solver.solve(world, gamma, epsilon))
 
     @cached_property
     def q(self) -> Floats:

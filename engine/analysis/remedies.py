@@ -16,6 +16,7 @@ from engine.options import Value
 from engine.run import starting
 from engine.run.learner import Learner
 from engine.run.pacing import Pacer
+from engine.run.planner import Planner
 from engine.run.run import Run
 from engine.run.state import LearnerState
 from engine.runtime import compiler
@@ -85,7 +86,7 @@ class _Trial:
     changed: Remedy
     settings: Settings
     budget: int
-    learner: starting.AnyLearner | None = None
+    learner: Learner | Planner | None = None
 
     @property
     def remedy(self) -> Remedy:
@@ -135,7 +136,7 @@ class _Search:
         patience = 4 * trial.learner.state.now.step + FEWEST_MOVES
         return trial.settings.plans or all(map(partial(self.take_turn, moves=patience), others))
 
-    def _load_kernel(self, learner: starting.AnyLearner) -> None:
+    def _load_kernel(self, learner: Learner | Planner) -> None:
         """Only from the cache, since compiling would take longer than the whole search."""
         is_long = time.perf_counter() - self._began > INTERPRETED_SECONDS
         if is_long and isinstance(learner, Learner) and compiler.is_cached(learner.learn, self._world.action_count):

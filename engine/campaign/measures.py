@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from engine.experiment.batch import Result, late_episodes
+from engine.wording import counted
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,9 @@ class Measure:
         return value <= threshold if self.lower_is_better else value >= threshold
 
     def phrase(self, value: str, episodes: int) -> str:
-        counted = f"{episodes:,} episode{'s' * (episodes != 1)}"
-        return self.words.format(value=value, episodes=counted, late=f"{late_episodes(episodes):,}")
+        return self.words.format(
+            value=value, episodes=counted(episodes, "episode"), late=f"{late_episodes(episodes):,}"
+        )
 
 
 MEASURES = {

@@ -112,14 +112,13 @@ class SeedRunner:
         self.configuration = configuration
         world, settings = configuration.world, configuration.settings
         self.learner = Learner(starting.blank_state(world, settings), waits=False)
-        every = 1 if settings.predicts else max(1, settings.episodes // EVALUATIONS) * greedy_trials
+        every = 1 if settings.predicts else max(1, settings.episodes // EVALUATIONS) if greedy_trials else 0
         self.evaluated_at = np.arange(settings.episodes, 0, -every)[::-1] if every else np.zeros(0, dtype=int)
         self._recorder = self.learner.recorder._replace(last_episode=settings.episodes, evaluate_every=every)
         if settings.predicts:
             reference = ReferenceValues.of(TargetPolicy(world, settings.gamma, follow=settings.follow))
-            self._recorder = self._recorder._replace(
-                reference=np.where(reference.measured[:, 0], reference.q[:, 0], np.nan)
-            )
+            values = np.where(reference.measured[:, 0], reference.q[:, 0], np.nan)
+            self._recorder = self._recorder._replace(reference=values)
 
     @cached_property
     def optimum(self) -> solver.Optimum:

@@ -6,7 +6,7 @@ from itertools import product
 
 from engine.errors import InputError
 from engine.level.reading import with_rule
-from engine.options import OPTIONS, Value, parse_option
+from engine.options import OPTIONS, Value, parse_option, respelt
 from engine.settings import Options, Settings, settle_all
 from engine.world.dynamics import build_world
 from engine.world.world import World
@@ -40,9 +40,7 @@ def configurations_of(
     sweeps = sweeps or {}
     points = [dict(zip(sweeps, values, strict=True)) for values in product(*sweeps.values())]
     if len(points) * len(agents) > MOST_CONFIGURATIONS:
-        raise InputError(
-            f"that is more than {MOST_CONFIGURATIONS} combinations of agents and swept values; ask for fewer"
-        )
+        raise InputError(f"that is over {MOST_CONFIGURATIONS} combinations of agents and swept values; ask for fewer")
     configurations: dict[tuple[int, str], Configuration] = {}
     for point in points:
         options, rules = _split(point)
@@ -60,7 +58,7 @@ def configurations_of(
 
 def _split(point: Mapping[str, object]) -> tuple[dict[str, Value], dict[str, Value]]:
     """Into learner options and rules of the level."""
-    names = {key: key.replace("-", "_").removesuffix("_") for key in point}
+    names = {key: respelt(key) for key in point}
     options = {names[key]: parse_option(names[key], value) for key, value in point.items() if names[key] in OPTIONS}
     return options, {key: _number_if_so(str(value)) for key, value in point.items() if names[key] not in OPTIONS}
 

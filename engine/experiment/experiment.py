@@ -96,9 +96,8 @@ class Experiment:
 
     def _blocks(self, configuration: Configuration) -> Iterator[range]:
         settings = configuration.settings
-        pairs = max(
-            1, BLOCK_WORK // (2 * settings.episodes * configuration.world.states)
-        )  # the training loop makes two at once
+        # The training loop makes two runs at once.
+        pairs = max(1, BLOCK_WORK // (2 * settings.episodes * configuration.world.states))
         size = max(1, min(LARGEST_BLOCK, 2 * pairs, self.runs // FEWEST_BLOCKS))
         seeds = range(settings.seed, settings.seed + self.runs)
         return (seeds[first : first + size] for first in range(0, self.runs, size))

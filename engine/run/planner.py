@@ -66,6 +66,5 @@ def _swept(state: LearnerState) -> Tables:
 
 
 def _tables_of(sweep: Sweep) -> Tables:
-    return {name: np.asarray(table) for name, table in sweep._asdict().items()} | {
-        "curve": np.zeros((0, CURVE_COLUMNS))
-    }
+    tables = {**sweep._asdict(), "curve": np.zeros((0, CURVE_COLUMNS))}
+    return {name: np.asarray(table) for name, table in tables.items()}

@@ -18,13 +18,10 @@ from engine.runtime.random_numbers import scramble
 from engine.settings import Settings
 from engine.world.world import NO_STATE, World
 
-AnyLearner = Learner | Planner
-
 
 def blank_state(world: World, settings: Settings) -> LearnerState:
-    if settings.plans:
-        return LearnerState(world, settings, planner.blank_sweep(world, settings), Now())
-    return LearnerState(world, settings, assembly.blank_tables(world, settings), Now())
+    blank = planner.blank_sweep if settings.plans else assembly.blank_tables
+    return LearnerState(world, settings, blank(world, settings), Now())
 
 
 def resume(state: LearnerState, *, student: Learn | None = None, waits: bool = True) -> Learner | Planner:
@@ -59,9 +56,8 @@ def carry_over(old: LearnerState, world: World, settings: Settings) -> LearnerSt
 
 def _is_same_rule(world: World, old: Settings, new: Settings) -> bool:
     """If so, everything that the rule remembers stays as it is."""
-    return (
-        old.rule is new.rule and old.n == new.n and assembly.move_slots(world, old) == assembly.move_slots(world, new)
-    )
+    has_same_slots = assembly.move_slots(world, old) == assembly.move_slots(world, new)
+    return old.rule is new.rule and old.n == new.n and has_same_slots
 
 
 def _retuned(now: Now, old: Settings, new: Settings) -> Now:

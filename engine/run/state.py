@@ -12,12 +12,11 @@ from engine.algorithms.registry import Keeps
 from engine.algorithms.sweeps import Sweep
 from engine.arrays import Bools, Floats, Ints
 from engine.errors import InputError
-from engine.level.level import Cell
 from engine.runtime.agent import LENGTH, RETURN, TRUNCATIONS, Now
 from engine.runtime.records import Moved, Update
 from engine.settings import Settings
 from engine.solver import backup, walk
-from engine.world.world import NO_STATE, World
+from engine.world.world import World
 
 Tables = Mapping[str, NDArray[Any]]
 
@@ -25,11 +24,6 @@ Tables = Mapping[str, NDArray[Any]]
 class Overflow(InputError):
     def __init__(self) -> None:
         super().__init__("the values are growing without bound, so learning cannot go on; lower alpha or lambda")
-
-
-def state_at(world: World, cell: Cell) -> int:
-    """A cell chosen earlier may lie outside the level as it is now."""
-    return int(world.state_at[cell]) if cell[0] < world.level.rows and cell[1] < world.level.columns else NO_STATE
 
 
 def greedy_on(world: World, values: Floats, gamma: float) -> Ints:
@@ -87,10 +81,7 @@ class LearnerState:
         world, greedy = self.world, self.greedy
         if world.drifts or len(world.starts) > 1:
             return world.reached_by(world.possible & (np.arange(world.action_count) == greedy[:, None])[:, :, None])
-        states = world.state_at[tuple(np.transpose(walk(world, greedy).cells))]
-        reach = np.zeros(world.states, dtype=bool)
-        reach[states[states != NO_STATE]] = True
-        return reach
+        return np.isin(np.arange(world.states), world.states_at(walk(world, greedy).cells))
 
     @property
     def sweep(self) -> Sweep:
@@ -129,10 +120,9 @@ class LearnerState:
 
     def live_traces(self) -> tuple[Ints, Floats]:
         """The state and strength of each eligibility trace, the strongest last."""
-        live = self.now.kept if self.settings.rule.keeps is Keeps.TRACES else 0
-        return (
-            (self.tables["moves"][:live, 0], self.tables["weights"][:live]) if live else (np.zeros(0, int), np.zeros(0))
-        )
+        if self.settings.rule.keeps is not Keeps.TRACES:
+            return np.zeros(0, dtype=int), np.zeros(0)
+        return self.tables["moves"][: self.now.kept, 0], self.tables["weights"][: self.now.kept]
 
     def spanned_states(self) -> Ints:
         """The states whose rewards make up the latest n-step or Monte Carlo target, oldest first."""

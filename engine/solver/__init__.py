@@ -1,11 +1,10 @@
 """Exact values and best policies, against which every learner is judged."""
 
 from engine.solver.episodes import Episodes
+from engine.solver.evaluation import backup, chances_of, evaluate, random_policy, sweeps
 from engine.solver.judging import Optimum, Prospects, Verdict, Walk, episodes_of, prospects, walk
 from engine.solver.optimal import best_success, solve
-from engine.solver.policies import chances_of, evaluate, random_policy
 from engine.solver.solution import Solution
-from engine.solver.sweeping import backup, sweeps
 
 __all__ = [
     "Episodes",

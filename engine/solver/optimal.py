@@ -7,12 +7,11 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.events import WON
 from engine.solver.chain import END, RESTART
+from engine.solver.evaluation import chances_of, random_policy
 from engine.solver.improving import climb, iterate
 from engine.solver.loops import with_loops
-from engine.solver.policies import chances_of, random_policy
-from engine.solver.problem import Problem, best_actions
+from engine.solver.problem import Problem, best_actions, win_chances
 from engine.solver.solution import Solution, solution_of
-from engine.solver.success import win_chances
 from engine.world.graph import UNREACHED
 from engine.world.world import World
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.events import WON
+from engine.events import LOST, WON
 from engine.solver.chain import END, RESTART, Chain, Sums, Worth, by_node
 from engine.world.world import World
 
@@ -97,3 +97,18 @@ def ties_for_best(q: Sums, among: Bools) -> Bools:
 def best_actions(q: Worth, among: Bools) -> Bools:
     """The best gain, and among those the best bias."""
     return ties_for_best(q.bias, among if q.gain is None else ties_for_best(q.gain, among))
+
+
+def win_chances(problem: Problem, chances: Floats) -> Floats:
+    """By node: the chance of ending on a goal. Certain ones are found by search, so they are exactly 1 or 0."""
+    chain = problem.chain(chances)
+    wins, losses = (by_node((chances * problem.world.chance_of(event)).sum(axis=0)) for event in (WON, LOST))
+    hopeful = chain.leads_to(wins > 0)
+    failing = ~hopeful | (losses > 0)
+    failing[END] = False
+    sure = hopeful & ~chain.leads_to(failing)
+    settled = sure | ~hopeful
+    if settled.all():
+        return sure.astype(float)
+    totals = chain.totals_until(settled)(wins + chain.ahead(sure.astype(float)))
+    return np.where(settled, sure, np.minimum(totals, 1.0))

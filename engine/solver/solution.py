@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
+from engine.level.level import place
 from engine.solver.chain import END, RESTART
 from engine.world.world import World
 
@@ -60,5 +61,5 @@ def _notes(world: World, values: Floats) -> tuple[str, ...]:
 
 
 def _cells(world: World, where: Bools) -> str:
-    count, (row, column) = int(where.sum()), world.cell_of(int(where.argmax()))
-    return f"Cell {row},{column} is" if count == 1 else f"{count:,} cells, the first at {row},{column}, are"
+    count, first = int(where.sum()), place(world.cell_of(int(where.argmax())))
+    return f"Cell {first} is" if count == 1 else f"{count:,} cells, the first at {first}, are"

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable
 from itertools import chain
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+
+from engine.arrays import Bools, Ints
 
 UNREACHED = -1
-
-Nodes = NDArray[np.integer[Any]]
 
 
 class Neighbours:
     """For each node, the `heads` of its edges: `heads[first[node] : first[node + 1]]`."""
 
-    def __init__(self, nodes: int, tails: Nodes, heads: Nodes) -> None:
+    def __init__(self, nodes: int, tails: Ints, heads: Ints) -> None:
         self.nodes = nodes
         self.heads = heads[np.argsort(tails, kind="stable")].data
         self.first = np.append(0, np.cumsum(np.bincount(tails, minlength=nodes))).data
@@ -45,7 +44,7 @@ class Neighbours:
         return roots
 
 
-def distances(nodes: int, tails: Nodes, heads: Nodes, roots: ArrayLike) -> NDArray[np.int64]:
+def distances(nodes: int, tails: Ints, heads: Ints, roots: ArrayLike) -> Ints:
     """The fewest edges from any root to each node, or `UNREACHED`."""
     distance = [UNREACHED] * nodes
     if np.size(roots):
@@ -54,12 +53,12 @@ def distances(nodes: int, tails: Nodes, heads: Nodes, roots: ArrayLike) -> NDArr
     return np.array(distance, dtype=np.int64)
 
 
-def reached(nodes: int, tails: Nodes, heads: Nodes, roots: ArrayLike) -> NDArray[np.bool_]:
+def reached(nodes: int, tails: Ints, heads: Ints, roots: ArrayLike) -> Bools:
     """By node: whether a root leads to it."""
     return np.asarray(distances(nodes, tails, heads, roots) != UNREACHED)
 
 
-def anchors(nodes: int, tails: Nodes, heads: Nodes, sink: int) -> list[int]:
+def anchors(nodes: int, tails: Ints, heads: Ints, sink: int) -> list[int]:
     """One node from each closed class, whose nodes all lead to each other and nowhere else. `sink` has no way out."""
     backwards = Neighbours(nodes, heads, tails)
     # Backward searches must start once inside each closed class, and after any start that leads into it.

@@ -1,6 +1,7 @@
 """A level compiled to one transition table, which every learner, the solver and the Gymnasium adapter share."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -200,6 +201,15 @@ class World:
     def cell_of(self, state: int) -> Cell:
         row, column = self.cells[state].tolist()
         return row, column
+
+    def states_at(self, cells: Sequence[Cell]) -> Ints:
+        """Of those cells that are states."""
+        states = self.state_at[tuple(np.transpose(cells))]
+        return np.asarray(states[states != NO_STATE])
+
+    def state_of(self, cell: Cell) -> int:
+        """A cell chosen earlier may lie outside the level as it is now."""
+        return int(self.state_at[cell]) if cell[0] < self.level.rows and cell[1] < self.level.columns else NO_STATE
 
     def landing_of(self, state: int, action: int, outcome: int) -> Cell:
         return divmod(int(self.landing[state, action, outcome]), self.level.columns)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine.algorithms.registry import Q_LEARNING, SARSA, Keeps
-from engine.analysis.contrast import contrasts
+from engine.analysis.working import contrasts
 from engine.events import DRIVEN
 from engine.level.level import place
 from engine.run.learner import Learner

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.algorithms.registry import Keeps
-from engine.analysis.sweep_terms import sweep_terms
+from engine.analysis.working import sweep_terms
 from engine.events import TRUNCATED
 from engine.level.level import Cell, place
 from engine.run.state import LearnerState

@@ -15,8 +15,7 @@ from engine.level.reading.cells import CellGrid, check_cells
 from engine.level.reading.formats import CS188, DIGITS, MOVINGAI, NUMBER, REWARDS, Format
 from engine.level.reading.legend import Definitions, Legend
 from engine.level.reading.lines import TOO_MANY_CELLS, Line, joined, without_outer_blanks
-from engine.level.reading.overrides import Overrides
-from engine.level.reading.placing import place
+from engine.level.reading.overrides import Overrides, place
 from engine.level.reading.separated import read_separated, separator_of
 from engine.level.reading.spaces import read_spaced
 from engine.level.reading.tile_set import MAX_TILES, TOO_MANY_TILES, TileSet

@@ -8,6 +8,7 @@ from itertools import chain
 from engine.level.level import MAX_SIDE, Kind
 from engine.level.reading.legend import Legend
 from engine.level.reading.lines import TOO_MANY_CELLS, Line, shown
+from engine.wording import counted
 
 Row = Sequence[str]
 
@@ -28,8 +29,7 @@ class CellGrid:
                 raise line.error("there is a blank line inside the grid; remove it")
             if len(row) != width:
                 name = f"line {line.number}" if line.is_whole_line else "this row"
-                cells = "1 cell" if len(row) == 1 else f"{len(row)} cells"
-                message = f"{name} has {cells}, the others {width}; make every row the same length"
+                message = f"{name} has {counted(len(row), 'cell')}, the others {width}; make every row the same length"
                 raise line.error(message, len(line.text.rstrip()) + (len(row) < width))
 
     def counts(self) -> Counter[str]:

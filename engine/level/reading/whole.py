@@ -35,9 +35,9 @@ def _error_at_last(settings: Sequence[Setting], names: Sequence[str], message: s
 
 def missing(level: Level) -> list[Kind]:
     """Which of a start and a goal the level needs. A hole will do for a goal."""
-    text = "".join(level.grid)
-    kinds = {tile.kind for symbol, tile in level.tiles.items() if symbol in text}
-    return ([Kind.START] if Kind.START not in kinds else []) + [Kind.GOAL] * kinds.isdisjoint({Kind.GOAL, Kind.HOLE})
+    kinds = {tile.kind for tile in level.tiles_used}
+    needs = {Kind.START: {Kind.START}, Kind.GOAL: {Kind.GOAL, Kind.HOLE}}
+    return [kind for kind, any_of in needs.items() if kinds.isdisjoint(any_of)]
 
 
 def check_playable(level: Level, written_in: Format) -> None:

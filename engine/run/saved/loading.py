@@ -55,9 +55,8 @@ def _read_run(archive: zipfile.ZipFile, student: StudentRule | None, waits: bool
     index = json.loads(_text(archive, INDEX))
     require(index["kind"] == KIND)
     if _count(index["version"]) > VERSION:
-        raise Refusal(
-            f"saved by a newer gridtui (format {index['version']}; this reads up to {VERSION}); upgrade to open it"
-        )
+        versions = f"format {index['version']}; this reads up to {VERSION}"
+        raise Refusal(f"saved by a newer gridtui ({versions}); upgrade to open it")
     if index["version"] == 1:
         _migrate_version_1(index)
     require(index["version"] > 0 and index["generator"] == GENERATOR)

@@ -49,9 +49,8 @@ def _check_memory(state: LearnerState) -> None:
     for name in ("updates", "half_updates", "visits"):
         require(((tables[name] >= 0) & (tables[name] < LARGEST_COUNT)).all())
     require(not tables["q"][-1].any() and not tables["halves"][world.end :: world.end + 1].any())
-    require(
-        (tables["moves"][:, :4] < (world.states, world.action_count, world.chance.shape[1], world.states + 1)).all()
-    )
+    limits = world.states, world.action_count, world.chance.shape[1], world.states + 1
+    require((tables["moves"][:, :4] < limits).all())
     if settings.rule.keeps is Keeps.MODEL:
         _check_model(state)
     elif settings.rule.keeps is Keeps.TRACES:
@@ -78,10 +77,8 @@ def _check_traces(state: LearnerState) -> None:
 
 
 def _check_model(state: LearnerState) -> None:
-    tried, moves = (
-        state.tables["tried"],
-        state.tables["moves"].reshape(state.world.states, state.world.action_count, -1),
-    )
+    tried = state.tables["tried"]
+    moves = state.tables["moves"].reshape(state.world.states, state.world.action_count, -1)
     require(state.now.kept <= len(tried) and (tried <= state.world.action_count).all())
     require(np.array_equal(np.sort(state.tables["seen"][: state.now.kept]), np.flatnonzero(tried)))
     filled = np.arange(state.world.action_count) < tried[:, None]
@@ -97,8 +94,5 @@ def _check_records(state: LearnerState) -> None:
         require(record.state < world.states and record.next_state <= world.states)
         require(record.action < world.action_count and record.outcome < world.chance.shape[1])
     for update in state.updates:
-        require(
-            update.ahead_state <= world.states
-            and (update.ahead_action < world.action_count or update.ahead_action == NO_ACTION)
-        )
+        require(update.ahead_state <= world.states and update.ahead_action in (*range(world.action_count), NO_ACTION))
         require(update.kind <= AGAINST and update.alpha > 0 and 1 <= update.span <= max(1, len(state.tables["moves"])))

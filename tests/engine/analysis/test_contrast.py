@@ -1,7 +1,7 @@
 import pytest
 
 from engine.algorithms.registry import Q_LEARNING, SARSA
-from engine.analysis.contrast import Contrast, contrasts
+from engine.analysis.working import Contrast, contrasts
 from tests.engine.runs import WORLDS, bits, drive, run_of
 from tests.engine.solver.worlds import RIGHT, UP, world_of
 
