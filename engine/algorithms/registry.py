@@ -31,6 +31,7 @@ class Learns(Enum):
     BEST_POLICY = auto()  # off-policy
     OWN_POLICY = auto()  # on-policy, from the actions that it happens to draw
     OWN_POLICY_ON_AVERAGE = auto()  # on-policy, without that noise
+    OTHER_VALUES = auto()  # which the solver cannot work out, so no errors are shown
 
 
 class Keeps(Enum):
@@ -60,6 +61,10 @@ class Rule:
     @property
     def is_off_policy(self) -> bool:
         return self.learns is Learns.BEST_POLICY
+
+    @property
+    def is_on_policy(self) -> bool:
+        return self.learns in (Learns.OWN_POLICY, Learns.OWN_POLICY_ON_AVERAGE)
 
     @property
     def plans(self) -> bool:
@@ -93,7 +98,7 @@ RULES = (
     Rule("policy-iteration", "Policy iteration", policy_iteration, BEST, "", "value-iteration", PLANNING, Keeps.POLICY),
 )
 # A student's own function decides each new value, and the moves are SARSA's. Only a file can name it.
-STUDENT = Rule("student", "Your rule", sarsa, OWN, "", "q-learning")
+STUDENT = Rule("student", "Your rule", sarsa, Learns.OTHER_VALUES, "", "q-learning")
 
 AGENTS = {rule.agent: rule for rule in RULES if rule.chosen_by is None}
 

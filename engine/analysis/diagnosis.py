@@ -147,7 +147,7 @@ class _Run:
         if is_noisy and not isinstance(settings.alpha, str) and updates * settings.alpha >= FORGETTING:
             source = "the level's luck" if state.world.is_noisy else "its own exploring moves"
             return Finding("noise", f"At a constant alpha its values swing with {source}. Just now {mistake}.")
-        if not settings.rule.is_off_policy and self._explores and self._suits_exploring(at, taken):
+        if settings.rule.is_on_policy and self._explores and self._suits_exploring(at, taken):
             return Finding("safer-move", f"It learns what is best while exploring, so {mistake} without exploring.")
         return Finding(
             "unsettled", f"Its values are still rough after {counted(state.now.episode, 'episode')}: {mistake}."

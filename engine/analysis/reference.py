@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine import solver
-from engine.algorithms.registry import STUDENT, Rule
+from engine.algorithms.registry import STUDENT, Learns, Rule
 from engine.arrays import Bools, Floats, Ints
 from engine.run.state import LearnerState
 from engine.settings import Settings
@@ -33,9 +33,9 @@ class TargetPolicy(NamedTuple):
 
 def why_no_reference(settings: Settings, against: Rule | None) -> str | None:
     rule = against or settings.rule
-    if rule is STUDENT:
-        return "Your own rule has no exact reference. Name one with --against."
-    if settings.policy == "softmax" and not settings.predicts and not rule.is_off_policy:
+    if rule.learns is Learns.OTHER_VALUES:
+        return f"{rule.title} has no exact reference." + (" Name one with --against." if rule is STUDENT else "")
+    if settings.policy == "softmax" and not settings.predicts and rule.is_on_policy:
         return f"{settings.title} under softmax has no exact reference: its target moves with its own values."
     return None
 

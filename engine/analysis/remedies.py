@@ -197,14 +197,10 @@ def _likely(state: LearnerState, cause: str) -> list[Remedy]:
         "These are the usual settings.",
     )
     faster = Remedy({"alpha": 0.5}, "Larger steps carry news further.")
-    on_policy = not settings.rule.is_off_policy
+    on_policy = settings.rule.is_on_policy
     if cause == "no-goal-seen":
-        likely = [
-            optimism,
-            optimism | fading if on_policy else same,
-            patient if state.curve.truncated.any() else same,
-            bolder,
-        ]
+        was_cut = state.curve.truncated.any()
+        likely = [optimism, optimism | fading if on_policy else same, patient if was_cut else same, bolder]
     else:
         likely = {"noise": [calmer], "safer-route": [fading], "safer-move": [fading]}.get(cause, [])
         likely += [optimism, bolder, calmer, faster, optimism | calmer, optimism | bolder]

@@ -61,8 +61,13 @@ class Result:
 
     @property
     def entrant(self) -> Configuration:
-        """The same, under the name that the Python API first gave it."""
+        """Another name, which the Python API also offers."""
         return self.configuration
+
+    @property
+    def probed(self) -> Ints:
+        """Likewise."""
+        return self.evaluated_at
 
     @property
     def mean_return(self) -> Floats:

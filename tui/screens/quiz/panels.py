@@ -67,7 +67,7 @@ def _rule(terms: list[Term | str], palette: Palette) -> Line:
 def _givens(question: Question, terms: list[Term | str], palette: Palette) -> Line:
     """The value ahead is left out where picking it from the next cell's is part of the question."""
     _, *given, _ = [term for term in terms if isinstance(term, Term)]
-    if question.next_values and question.before.settings.rule.learns is not Learns.OWN_POLICY_ON_AVERAGE:
+    if question.next_values and question.before.settings.rule.learns in (Learns.BEST_POLICY, Learns.OWN_POLICY):
         given.pop()
     return joined((labelled(f"{t.symbol} =", plain(t.value, question.digits), palette, t.colour) for t in given), 3)
 

@@ -92,7 +92,7 @@ class Question:
                 move = action_name(self.before.world, self.update.ahead_state, action)
                 words = f"That is SARSA's target if {move} came next. {title} uses the best next value."
                 yield self._with(ahead_value=value), words
-        elif values:
+        elif values and self.before.settings.rule.is_on_policy:
             own = "the mean under its policy" if self.update.ahead_action == NO_ACTION else "the move really taken next"
             words = f"That is Q-learning's target, from the best next value. {title} uses {own}."
             yield self._with(ahead_value=max(values.values())), words

@@ -79,12 +79,13 @@ def test_a_missing_file_is_explained(tmp_path):
         load_run(tmp_path / "gone.gridrun")
 
 
-def test_a_version_1_file_opens_whole():
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_file_of_each_released_version_opens_whole(version):
     """SARSA on `S..G` at gamma 0.5, driven right three times, with alpha changed from 0.5 to 0.25 before the last.
 
-    It then made 37 moves of its own. Never write this file again: it stands for the files that people have.
+    It then made 37 moves of its own. Never write these files again: they stand for those that people have.
     """
-    run = load_run(VERSION_1)
+    run = load_run(VERSION_1.with_name(f"version-{version}.gridrun"))
     assert (run.step, run.steers, run.state.world.level.grid) == (40, {0: RIGHT, 1: RIGHT, 2: RIGHT}, ("S..G",))
     assert [(change.step, change.settings.alpha) for change in run.changes] == [(2, 0.25)]
     assert run.state.curve.lengths.tolist() == [3, 27, 9]
