@@ -6,11 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Bools, Ints
+from engine.arrays import Bools
 from engine.errors import InputError
 from engine.level.level import MAX_SIDE, NATIVE_TILES, Cell, Kind, Level, check_size
 from engine.level.reading import with_rule
-from engine.level.reading.legend import BUILT_IN
 from engine.level.reading.whole import missing
 
 UNDOABLE = 1000
@@ -77,7 +76,7 @@ def flooded(level: Level, cell: Cell, symbol: str) -> Level:
     """Paints the patch of like tiles that the cell is in."""
     from scipy.ndimage import label
 
-    codes = symbol_codes(level)
+    codes = level.codes
     patches, _ = label(codes == codes[cell])
     return _with_rows(level, {row: part for row, part in enumerate(patches == patches[cell]) if part.any()}, symbol)
 
@@ -91,23 +90,13 @@ def _with_rows(level: Level, rows: Mapping[int, list[int] | slice | Bools], symb
     return replace(level, grid=tuple(grid))
 
 
-def symbol_codes(level: Level) -> Ints:
-    return np.frombuffer("".join(level.grid).encode("utf-32-le"), dtype="<u4").reshape(level.rows, level.columns)
-
-
-def symbol_of(level: Level, kind: Kind) -> str:
-    """The built-in symbol of a kind, unless the level has given that another kind and has one of its own."""
-    built_in = BUILT_IN[kind]
-    return next((symbol for symbol in (built_in, *level.tiles) if level.tiles[symbol].kind is kind), built_in)
-
-
 # Size and rules
 
 
 def resized(level: Level, rows: int, columns: int) -> Level:
     """Cuts at the bottom and the right, or adds calm floor there."""
     check_size(rows, columns)
-    floor = symbol_of(level, Kind.FLOOR)
+    floor = level.symbol_of(Kind.FLOOR)
     grid = tuple(row[:columns].ljust(columns, floor) for row in (*level.grid, *[""] * rows)[:rows])
     return replace(level, grid=grid, wind=(*level.wind, *[0] * columns)[:columns] if level.wind else ())
 
@@ -150,8 +139,8 @@ def _gives_up(text: str) -> bool:
 def completed(level: Level) -> Level:
     """With a start on the first floor cell and a goal on the last, where it has none."""
     for kind in missing(level):
-        floors = np.argwhere(symbol_codes(level) == ord(symbol_of(level, Kind.FLOOR)))
+        floors = np.argwhere(level.codes == ord(level.symbol_of(Kind.FLOOR)))
         if len(floors):
             row, column = floors[0 if kind is Kind.START else -1].tolist()
-            level = painted(level, [(row, column)], symbol_of(level, kind))
+            level = painted(level, [(row, column)], level.symbol_of(kind))
     return level

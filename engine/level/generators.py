@@ -16,7 +16,7 @@ LARGEST_ROOM = 7
 HOLE_CHANCE = 0.35
 LAKE_EPISODES_A_CELL = 200
 
-_STARTER = """\
+STARTER_LEVEL = """\
 +++
 # A gridtui level. Open it with `gridtui FILE`, change a line and save: the board follows.
 about = "Is the short way through the mud worth it?"
@@ -40,11 +40,6 @@ S.~~..G
 .......
 ...H...
 """
-
-
-def starter() -> str:
-    """The text of a small level with comments that explain the format."""
-    return _STARTER
 
 
 def generate(kind: str, rows: int, columns: int, seed: int) -> Level:

@@ -6,7 +6,10 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, Literal
 
+import numpy as np
+
 from engine.actions import KING_MOVES, Action
+from engine.arrays import Ints
 from engine.errors import InputError
 
 Cell = tuple[int, int]
@@ -49,6 +52,7 @@ NATIVE_TILES: Mapping[str, Tile] = {
     "H": Tile(Kind.HOLE),
     "C": Tile(Kind.CLIFF),
 }
+BUILT_IN = {tile.kind: symbol for symbol, tile in NATIVE_TILES.items()}
 
 
 @dataclass(frozen=True)
@@ -95,6 +99,16 @@ class Level:
     @property
     def tiles_used(self) -> list[Tile]:
         return [self.tiles[symbol] for symbol in self.symbols_used]
+
+    @property
+    def codes(self) -> Ints:
+        """Each cell's symbol as a number, by row and column."""
+        return np.frombuffer("".join(self.grid).encode("utf-32-le"), dtype="<u4").reshape(self.rows, self.columns)
+
+    def symbol_of(self, kind: Kind) -> str:
+        """The built-in symbol of a kind, unless the level has given that another kind and has one of its own."""
+        built_in = BUILT_IN[kind]
+        return next((symbol for symbol in (built_in, *self.tiles) if self.tiles[symbol].kind is kind), built_in)
 
     def tile_at(self, cell: Cell) -> Tile:
         return self.tiles[self.grid[cell[0]][cell[1]]]

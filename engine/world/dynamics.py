@@ -11,8 +11,7 @@ from engine.actions import KING_MOVES
 from engine.arrays import Bools, Floats, Ints
 from engine.errors import InputError
 from engine.events import BLOWN, BUMPED, FELL, LOST, NOISY, REWARDED, SLIPPED, WON
-from engine.level.editing import symbol_of
-from engine.level.level import DEFAULT_REWARDS, Kind, Level, Tile
+from engine.level.level import DEFAULT_REWARDS, Kind, Level, Tile, place
 from engine.level.reading.whole import missing
 from engine.world.world import ANY_START, EXIT, NO_STATE, World
 
@@ -27,8 +26,7 @@ class Terrain:
         self.rows, self.columns = level.rows, level.columns
         symbols = sorted(level.tiles)
         self._tiles = [level.tiles[symbol] for symbol in symbols]
-        codes = np.frombuffer("".join(level.grid).encode("utf-32-le"), dtype="<u4")
-        self._index = np.searchsorted([ord(symbol) for symbol in symbols], codes)
+        self._index = np.searchsorted([ord(symbol) for symbol in symbols], level.codes.ravel())
         self.wall = self.of_kind(Kind.WALL)
         self.cliff = self.of_kind(Kind.CLIFF)
         self.ending = self.lookup(lambda tile: ENDINGS.get(tile.kind, 0)).astype(np.uint8)
@@ -134,8 +132,8 @@ def _states_and_actions(level: Level, terrain: Terrain) -> tuple[Ints, Bools]:
     allowed[terrain.ending[cells] != 0] = np.arange(level.moves) == EXIT
     walled_in = ~allowed.any(axis=1)
     for cell in cells[walled_in & terrain.of_kind(Kind.START)[cells]]:
-        row, column = divmod(int(cell), level.columns)
-        raise InputError(f"the start at {row},{column} has no move; open a wall beside it or set wall_moves = true")
+        start = place(divmod(int(cell), level.columns))
+        raise InputError(f"the start at {start} has no move; open a wall beside it or set wall_moves = true")
     if any(level.wind):
         # Wind can carry the agent round a corner into such a cell, and then it needs something to do.
         allowed[walled_in] = True
@@ -167,6 +165,6 @@ def _move(terrain: Terrain, cells: Ints, direction: int, push: Ints) -> tuple[In
 def playable_world(level: Level) -> World:
     """Or an InputError that says what the level lacks."""
     if kinds := missing(level):
-        symbols = " and ".join(symbol_of(level, kind) for kind in kinds)
+        symbols = " and ".join(level.symbol_of(kind) for kind in kinds)
         raise InputError(f"it has no {' and no '.join(kinds)}; paint {symbols}")
     return build_world(level)

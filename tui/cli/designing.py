@@ -10,7 +10,7 @@ from engine.analysis.level_faults import level_faults
 from engine.analysis.reference import best_policy
 from engine.errors import InputError, printable
 from engine.files import write_atomically
-from engine.level.generators import generate, starter
+from engine.level.generators import STARTER_LEVEL, generate
 from engine.level.level import Kind, Level
 from engine.level.reading import Overrides, load_level, read_level
 from engine.options import parse_option
@@ -117,7 +117,7 @@ def _first_text(typed: Typed) -> str:
     if typed["from"] is not None:
         file = load_level(typed["from"], overrides)
     else:
-        text = write_level(_generated(kind, typed)) if kind else starter()
+        text = write_level(_generated(kind, typed)) if kind else STARTER_LEVEL
         file = read_level(text, overrides)
     return file.text if overrides == Overrides() else write_level(file.level, file.text)
 

@@ -11,7 +11,7 @@ from engine import api
 from engine.algorithms.registry import STUDENT
 from engine.campaign.stage_table import read_stage
 from engine.errors import InputError
-from engine.level.generators import starter
+from engine.level.generators import STARTER_LEVEL
 from engine.level.reading import LevelFile, load_level, read_level
 from engine.settings import parse_options, settle_all
 from tui.cli.console import complain, is_ascii
@@ -80,7 +80,7 @@ def _to_edit(typed: Typed) -> LevelFile:
         return load_level(name, overrides, unfinished=True)
     if not os.access(path.parent, os.W_OK) or not path.parent.is_dir():
         raise InputError("its folder does not exist or is read-only; choose another", file=name)
-    return replace(read_level(starter(), overrides, path.stem), path=path)
+    return replace(read_level(STARTER_LEVEL, overrides, path.stem), path=path)
 
 
 def _launch(opening: Opening, typed: Typed) -> int:

@@ -73,12 +73,10 @@ def _read_bytes(path: Path) -> bytes:
 def _nearest_name(path: Path) -> str:
     neighbours = {file.name: str(file) for file in islice(_candidates(path.parent), 1000)}
     choices = {name: name for name in levels.names()} | neighbours
-    close = difflib.get_close_matches(path.name, choices, n=1) or difflib.get_close_matches(
-        path.stem.lower(), choices, n=1
-    )
-    return (
-        f"did you mean {choices[close[0]]}?" if close else "check the path, or see gridtui levels for the bundled ones"
-    )
+    for name in (path.name, path.stem.lower()):
+        if close := difflib.get_close_matches(name, choices, n=1):
+            return f"did you mean {choices[close[0]]}?"
+    return "check the path, or see gridtui levels for the bundled ones"
 
 
 def _candidates(folder: Path) -> list[Path]:

@@ -11,7 +11,6 @@ from engine.level.reading.formats import DIGITS, NATIVE, NUMBER, REWARDS, Format
 
 Definitions = Mapping[str, Mapping[str, Any]]  # symbol → the fields that were given for it
 
-BUILT_IN = {tile.kind: symbol for symbol, tile in NATIVE_TILES.items()}
 SEPARATORS = ",;\t"
 QUOTE = '"'
 FIELD = re.compile(r'[^\s,;"]+')  # the text between separators

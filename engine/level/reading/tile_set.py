@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from engine.errors import InputError
-from engine.level.level import Kind, Tile
+from engine.level.level import BUILT_IN, Kind, Tile
 from engine.level.reading.formats import CS188, REWARDS
-from engine.level.reading.legend import BUILT_IN, Legend
+from engine.level.reading.legend import Legend
 
 # As many as fit in the front matter when the level is written out again.
 MAX_TILES = 1000

@@ -5,7 +5,7 @@ import pytest
 
 from engine.errors import InputError
 from engine.events import LOST, WON
-from engine.level.generators import generate, starter
+from engine.level.generators import STARTER_LEVEL, generate
 from engine.level.reading import read_level
 from engine.level.writing import write_level
 from engine.world.dynamics import build_world
@@ -58,7 +58,7 @@ def test_an_impossible_request_is_refused(arguments):
 
 
 def test_the_starter_is_a_level_without_warnings():
-    loaded = read_level(starter())
+    loaded = read_level(STARTER_LEVEL)
     assert (build_world(loaded.level).shortest_path, loaded.warnings) == (6, ())
 
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from engine.algorithms.registry import STUDENT
-from engine.level.generators import starter
+from engine.level.generators import STARTER_LEVEL
 from tui.session.opening import Opening
 
 
@@ -46,7 +46,7 @@ def test_a_students_rule_can_face_a_built_in_one(opened):
 
 def test_editing_a_new_file_opens_the_starter_without_writing_it(opened):
     opening = opened("--light edit fresh.txt")
-    assert (opening.file.text, opening.file.path, opening.edit) == (starter(), Path("fresh.txt"), True)
+    assert (opening.file.text, opening.file.path, opening.edit) == (STARTER_LEVEL, Path("fresh.txt"), True)
     assert not Path("fresh.txt").exists()
     assert opened("edit cliff").file.path is None
 

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from engine.arrays import Bools, Ints
-from engine.level.editing import symbol_codes
 from engine.level.level import Kind, Level, Tile
 from engine.world.world import NO_STATE, World
 
@@ -46,7 +45,7 @@ class BoardLayer:
     @cached_property
     def symbol_at(self) -> Ints:
         """By row and column: the place of its symbol among `symbols`."""
-        return np.searchsorted([ord(symbol) for symbol in self.symbols], symbol_codes(self.level)).astype(np.int32)
+        return np.searchsorted([ord(symbol) for symbol in self.symbols], self.level.codes).astype(np.int32)
 
     def reward_of(self, tile: Tile) -> float:
         return self.level.reward_of(tile, self.hole_reward)
@@ -54,4 +53,4 @@ class BoardLayer:
 
 def _is_floor(level: Level) -> Bools:
     floors = [ord(symbol) for symbol, tile in level.tiles.items() if tile.kind in (Kind.FLOOR, Kind.START)]
-    return np.isin(symbol_codes(level), floors)
+    return np.isin(level.codes, floors)

@@ -113,4 +113,4 @@ class DrawingTools:
         self.draft.change(editing.painted(self.level, cells, self._symbol(stroke.erases)), stroke)
 
     def _symbol(self, erases: bool) -> str:
-        return editing.symbol_of(self.level, Kind.FLOOR) if erases else self.brush
+        return self.level.symbol_of(Kind.FLOOR) if erases else self.brush

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from engine.level.generators import generate, starter
+from engine.level.generators import STARTER_LEVEL, generate
 from engine.level.reading import LevelFile, read_level
 from engine.options import parse_option
 from tui.session.background import off_thread
@@ -44,5 +44,5 @@ def _fields(edits: Edits) -> list[Field]:
 
 def _new_file(kind: str, size: tuple[int, int], seed: int) -> LevelFile:
     if kind == STARTER:
-        return read_level(starter(), name="my-level")
+        return read_level(STARTER_LEVEL, name="my-level")
     return unfiled(replace(generate(kind, *size, seed), name=f"{kind}-{seed}"))
