@@ -11,7 +11,8 @@ NOISY = 64  # the reward has a random part
 REWARDED = 128  # reached a goal, or was paid more than nothing
 ENDED = WON | LOST
 
-# How the action was chosen; none of these means that it was the one best action.
+# How the action was chosen.
+GREEDY = 0  # it was the one best action
 EXPLORED = 256
 TIED = 512
 DRIVEN = 1024

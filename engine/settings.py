@@ -21,7 +21,7 @@ POLICY_OPTIONS = {
     "softmax": ("temperature",),
 }
 WHY_NOT = {
-    "n": "n-step targets follow the moves really taken, so they suit sarsa and td; off-policy they need corrections",
+    "n": "n-step targets are defined here for sarsa and td, which learn from the moves that they really take",
     "lambda": "traces are defined here for sarsa, q-learning (Watkins's) and td",
     "planning": "planning is Dyna-Q, which is built on q-learning",
     "follow": "only td and monte-carlo evaluate a fixed policy",

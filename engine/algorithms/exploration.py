@@ -2,21 +2,21 @@
 
 import math
 
-from engine.events import DRIVEN, EXPLORED, FOLLOWED, TIED
-from engine.runtime.agent import EPSILON_GREEDY, NO_ACTION, SOFTMAX, ActionSet, Agent, Move
+from engine.events import DRIVEN, EXPLORED, FOLLOWED, GREEDY, TIED
+from engine.runtime.agent import EPSILON_GREEDY, NO_ACTION, SOFTMAX, Agent, Move
 from engine.runtime.environment import is_action
-from engine.runtime.random_numbers import below, uniform, uniform_and_below, weighted
+from engine.runtime.random_numbers import draw_for_choice, has_several, one_of, uniform, weighted
 from engine.runtime.values import best_actions, best_value, value
 
 
 def epsilon_greedy(agent: Agent, state: int) -> int:
     """With chance ε, any action. Otherwise a best one, with ties broken at random."""
-    chance, pick = uniform_and_below(agent.now, len(agent.world.members))
-    everything, best = agent.world.allowed[state], best_actions(agent, state)
-    if chance < agent.now.epsilon:
-        candidates, reason = everything, EXPLORED
+    luck, pick = draw_for_choice(agent)
+    all_actions, greedy_actions = agent.world.allowed[state], best_actions(agent, state)
+    if luck < agent.now.epsilon:
+        candidates, reason = all_actions, EXPLORED
     else:
-        candidates, reason = best, TIED if has_several(best) else 0
+        candidates, reason = greedy_actions, (TIED if has_several(greedy_actions) else GREEDY)
     agent.now.reason = reason
     return one_of(agent, candidates, pick)
 
@@ -30,7 +30,7 @@ def softmax(agent: Agent, state: int) -> int:
         # Taking each in turn with its share of the weight so far draws each with its share of the whole.
         if uniform(agent.now) * total < weight:
             chosen = action
-    agent.now.reason = EXPLORED if value(agent, state, chosen) < best else 0
+    agent.now.reason = EXPLORED if value(agent, state, chosen) < best else GREEDY
     return chosen
 
 
@@ -55,7 +55,7 @@ def choose_action(agent: Agent, state: int) -> int:
 
 
 def choose_next_action(agent: Agent, move: Move) -> int:
-    """Choose the next move's action now, before the update. The agent is then bound to take it."""
+    """Choose the next move's action before the update. It waits in `agent.now.action` for `choose_action`."""
     now = agent.now
     if move.done:
         return NO_ACTION
@@ -67,14 +67,5 @@ def choose_next_action(agent: Agent, move: Move) -> int:
 
 
 def any_best_action(agent: Agent, state: int) -> int:
-    return one_of(agent, best_actions(agent, state), below(agent.now, len(agent.world.members)))
-
-
-def one_of(agent: Agent, actions: ActionSet, pick: int) -> int:
-    """A random `pick` gives each of the actions equally often. It is looked up, which is quicker than counting."""
-    action: int = agent.world.members[pick, actions]
-    return action
-
-
-def has_several(actions: ActionSet) -> bool:
-    return actions & (actions - 1) != 0
+    _, pick = draw_for_choice(agent)
+    return one_of(agent, best_actions(agent, state), pick)

@@ -3,7 +3,7 @@
     Q(s, a) ← Q(s, a) + α [r + γ max Q(s′, ·) − Q(s, a)]
 
 The target looks ahead to the best next action, whichever one the agent goes on to take. So it learns the values of the
-best policy even while it explores. `sarsa.py` differs in just that.
+best policy even while it explores. `sarsa.py` chooses its next action before the update, and looks ahead to that.
 """
 
 from engine.algorithms.exploration import choose_action

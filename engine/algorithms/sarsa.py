@@ -3,7 +3,7 @@
     Q(s, a) ← Q(s, a) + α [r + γ Q(s′, a′) − Q(s, a)]
 
 The target looks ahead to the next action that the agent will really take, which may be an exploring one. So it learns
-the values of the policy that it follows, mistakes included. `q_learning.py` differs in just that.
+the values of the policy that it follows, mistakes included. `q_learning.py` looks ahead to the best action instead.
 """
 
 from engine.algorithms.exploration import choose_action, choose_next_action

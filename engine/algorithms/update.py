@@ -1,4 +1,4 @@
-"""The update that every rule ends in, and the values that a target can look ahead to."""
+"""The update that each move ends in, and the values that a target can look ahead to."""
 
 from engine.runtime.agent import AVERAGE, CONSTANT, NO_ACTION, Agent, Move
 from engine.runtime.recording import DIRECT, note_ahead, record_update
@@ -26,7 +26,7 @@ def step_size(agent: Agent, move: Move) -> float:
     count = 1
     for action in range(len(agent.world.actions)):
         count += agent.memory.updates[move.state, action]
-    return 60.0 / (59 + count)
+    return 60.0 / (59 + count)  # about 1 at first, and a half after 60 updates
 
 
 # `note_ahead` passes a value through unchanged. It lets the screen show which number the target came from.

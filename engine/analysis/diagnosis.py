@@ -134,6 +134,10 @@ class _Run:
         state, best, settings = self.state, self.optimum.solution, self.state.settings
         greedy = state.greedy
         wrong = np.flatnonzero(state.greedy_reach & ~best.best[np.arange(state.world.states), greedy])
+        if self.verdict.outcome == "loop":  # a mistake on the way there does not explain it
+            cells = solver.walk(state.world, greedy).cells
+            in_loop = np.isin(wrong, state.world.states_at(cells[cells.index(cells[-1]) :]))
+            wrong = wrong[in_loop] if in_loop.any() else wrong
         if not len(wrong):
             return Finding("ties", "Each of its moves ties with the best, yet together they do not finish in time.")
         with np.errstate(invalid="ignore"):  # an unbounded value has no loss to speak of

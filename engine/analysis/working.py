@@ -23,8 +23,8 @@ def contrasts(learner: Learner) -> dict[Rule, Contrast]:
         return {}
     if (update := state.updates[0]).ended:
         return {}
-    taken = update.ahead_action
-    if taken == NO_ACTION:
+    taken = state.now.action if update.ahead_action == NO_ACTION else update.ahead_action
+    if taken == NO_ACTION:  # the rule has yet to choose it
         taken = int(choose_next_action(learner.agent()._replace(now=copy(state.now)), update.move))
     before = state.q[update.next_state].copy()
     if update.next_state == update.state:

@@ -6,7 +6,7 @@ the same run under every NumPy release.
 
 import math
 
-from engine.runtime.agent import Array, Now
+from engine.runtime.agent import ActionSet, Agent, Array, Now
 
 WORD, HALF = 0xFFFFFFFFFFFFFFFF, 0xFFFFFFFF
 STRIDE = 0x9E3779B97F4A7C15
@@ -34,10 +34,10 @@ def below(now: Now, count: int) -> int:
     return (random_bits(now) >> 32 & HALF) * int(count) >> 32
 
 
-def uniform_and_below(now: Now, count: int) -> tuple[float, int]:
-    """Two independent draws, of 32 bits each, for the price of one."""
-    bits = random_bits(now)
-    return (bits & HALF) / (HALF + 1), (bits >> 32 & HALF) * int(count) >> 32
+def draw_for_choice(agent: Agent) -> tuple[float, int]:
+    """A number from 0 to 1, and a pick for `one_of`. They are independent, each from half the bits of one draw."""
+    bits = random_bits(agent.now)
+    return (bits & HALF) / (HALF + 1), (bits >> 32 & HALF) * len(agent.world.members) >> 32
 
 
 def normal(now: Now) -> float:
@@ -54,3 +54,13 @@ def weighted(now: Now, thresholds: Array, state: int) -> int:
         for option in range(len(thresholds)):
             drawn += luck >= thresholds[option, state]
     return drawn
+
+
+def one_of(agent: Agent, actions: ActionSet, pick: int) -> int:
+    """A random `pick` gives each of the actions equally often. It is looked up, which is quicker than counting."""
+    action: int = agent.world.members[pick, actions]
+    return action
+
+
+def has_several(actions: ActionSet) -> bool:
+    return actions & (actions - 1) != 0

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.algorithms.registry import Q_LEARNING, SARSA, Keeps
+from engine.algorithms.registry import Keeps
 from engine.analysis.working import contrasts
 from engine.events import DRIVEN
 from engine.level.level import place
@@ -17,10 +17,6 @@ from tui.render.palette import Palette
 from tui.session.trainer import Trainer
 
 PLANNED_SHOWN = 6
-CONTRASTS = {
-    SARSA: ("SARSA target", "next action really taken"),
-    Q_LEARNING: ("Q-learning target", "best next action"),
-}
 
 
 class Aside(NamedTuple):
@@ -70,21 +66,19 @@ def _other_updates(state: LearnerState, update: Update) -> tuple[str, str] | Non
 
 
 def _other_rules(trainer: Trainer, palette: Palette) -> Aside:
-    learner = trainer.run.learner
-    targets = contrasts(learner) if isinstance(learner, Learner) else {}
-    briefs, fulls = [], []
-    for rule, other in targets.items():
-        if rule is not trainer.state.settings.rule:
-            (short, which), action = (
-                CONTRASTS[rule],
-                action_name(trainer.state.world, trainer.state.updates[0].next_state, other.action),
-            )
-            briefs.append(labelled(short, plain(other.target), palette, palette.accent))
-            if rule is SARSA and trainer.state.updates[0].events & DRIVEN:
-                which = "next action that it would choose"
-            label = f"{rule.title} would use the {which}, {action}: target"
-            fulls.append(labelled(label, plain(other.target), palette, palette.accent))
-    return Aside(joined(briefs[-1:]), joined(fulls, 3))
+    learner, state = trainer.run.learner, trainer.state
+    others = contrasts(learner) if isinstance(learner, Learner) else {}
+    others.pop(state.settings.rule, None)
+    brief: Line = []
+    fulls = []
+    for rule, other in others.items():
+        brief = labelled(f"{rule.title} target", plain(other.target), palette, palette.accent)
+        which = "next action that it would choose" if state.updates[0].events & DRIVEN else "next action really taken"
+        which = "best next action" if rule.is_off_policy else which
+        action = action_name(state.world, state.updates[0].next_state, other.action)
+        label = f"{rule.title} would use {f'the {which}, {action}' if len(others) == 1 else action}: target"
+        fulls.append(labelled(label, plain(other.target), palette, palette.accent))
+    return Aside(brief, joined(fulls, 3))
 
 
 def _student(trainer: Trainer, update: Update, palette: Palette) -> Aside:

@@ -6,6 +6,7 @@ import engine
 from benchmarks.advice import ordinary_worlds
 from engine import training
 from engine.analysis.remedies import find_remedy
+from engine.solver.judging import walk
 from tests.engine.solver.worlds import Kind, Tile, world_of
 
 TWO_GOALS = world_of("S.1..../" + "......./" * 4 + "......G", goal=100)
@@ -42,6 +43,15 @@ def test_the_cause_is_named_and_the_advice_works(level, options, cause, words):
     assert not run.greedy.solved and run.cause.name == cause and words in run.cause.text
     assert engine.train(level, **options | run.advice).greedy.solved
     assert "seed" not in run.advice and ("gamma" in run.advice) == (cause in ("ties", "paying-loop", "faint-goal"))
+
+
+def test_a_loop_is_blamed_on_a_move_in_the_loop():
+    runs = [engine.train("cliff", agent="sarsa", alpha=0.5, seed=seed) for seed in range(40)]
+    looping = [run for run in runs if run.greedy.outcome == "loop" and "it takes" in run.cause.text]
+    assert looping
+    for run in looping:
+        cells = walk(run.run.state.world, run.run.state.greedy).cells
+        assert any(f" at {row},{column}," in run.cause.text for row, column in cells[-3:])
 
 
 def test_the_plainest_remedy_is_the_one_offered():

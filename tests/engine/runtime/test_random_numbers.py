@@ -1,6 +1,7 @@
 """The generator, and the frequencies of everything that is drawn from it."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from engine.algorithms.exploration import draw_from_policy
 from engine.events import EXPLORED, TIED
 from engine.runtime.agent import Now
 from engine.runtime.environment import draw_move, draw_start
-from engine.runtime.random_numbers import STRIDE, WORD, scramble, uniform, uniform_and_below
+from engine.runtime.random_numbers import STRIDE, WORD, draw_for_choice, scramble, uniform
 from tests.engine.runs import run_of
 from tests.engine.solver.worlds import RIGHT, UP, Tile, world_of
 
@@ -53,7 +54,8 @@ def test_so_are_ties_of_an_odd_number(moves, tied):
 
 def test_one_roll_gives_two_draws_from_its_two_halves():
     now = Now(random=0)
-    assert uniform_and_below(now, 12) == (0x7B1DCDAF / 2**32, 0xE220A839 * 12 // 2**32)
+    agent = SimpleNamespace(now=now, world=SimpleNamespace(members=range(12)))
+    assert draw_for_choice(agent) == (0x7B1DCDAF / 2**32, 0xE220A839 * 12 // 2**32)
     assert now.random == STRIDE
 
 

@@ -67,7 +67,8 @@ def _rule(terms: list[Term | str], palette: Palette) -> Line:
 def _givens(question: Question, terms: list[Term | str], palette: Palette) -> Line:
     """The value ahead is left out where picking it from the next cell's is part of the question."""
     _, *given, _ = [term for term in terms if isinstance(term, Term)]
-    if question.next_values and question.before.settings.rule.learns in (Learns.BEST_POLICY, Learns.OWN_POLICY):
+    picks_one = question.before.settings.rule.learns in (Learns.BEST_POLICY, Learns.OWN_POLICY)
+    if picks_one and question.update.ahead_value in question.next_values.values():
         given.pop()
     return joined((labelled(f"{t.symbol} =", plain(t.value, question.digits), palette, t.colour) for t in given), 3)
 
