@@ -12,6 +12,7 @@ from textual.app import SystemCommand
 from textual.binding import Binding
 from textual.filter import LineFilter, NoColor
 from textual.screen import Screen
+from textual.widgets import Input
 
 from engine.campaign.progress import Progress
 from engine.campaign.stage import Stage
@@ -53,6 +54,7 @@ class GridApp(Navigator):
     def __init__(self, opening: Opening, clock: Callable[[], float] = time.monotonic) -> None:
         super().__init__()
         self.opening, self.clock = opening, clock
+        self.animation_level = "none"  # scrolling that glides would lag behind a held key
         self.progress = Progress.load()
         self.reduced_motion = opening.reduced_motion or self.progress.preference("reduced_motion", False)
         self.sessions_to_save: list[Session] = []  # on quitting, each to its own file
@@ -96,9 +98,20 @@ class GridApp(Navigator):
             await self.play(Session(opening, self.clock))
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and self.screen_stack and isinstance(self.screen, GameScreen):
-            self.screen.expect_key()
-        await super().on_event(event)
+        is_fresh = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        if not (is_fresh and self.screen_stack and await self._act_at_once(event)):
+            await super().on_event(event)
+
+    async def _act_at_once(self, event: events.Event) -> bool:
+        """Left to bubble up from the focused widget, a key would be overtaken by the next ones of a burst."""
+        self.app_focus = True
+        if isinstance(event, events.Key) and (bound := self.active_bindings.get(event.key)):
+            return await self.run_action(bound.binding.action, bound.node)
+        if isinstance(self.focused, Input) and (not isinstance(event, events.Key) or event.is_printable):
+            await self.focused.on_event(event)
+            return True
+        event.stop()  # or it could bubble up late, to a screen on which it does mean something
+        return False
 
     def _collect_only_what_is_new(self) -> None:
         """A full collection over all that has been imported would drop frames."""

@@ -73,6 +73,12 @@ class Game:
             self.app.post_message(key_event(key))
             await self.settle()
 
+    async def burst(self, *keys):
+        """All are sent before any is handled, as when they are typed ahead. An event is sent as it is."""
+        for key in keys:
+            self.app.post_message(key_event(key) if isinstance(key, str) else key)
+        await self.settle()
+
     async def settle(self):
         await self.until(
             lambda: (

@@ -1,12 +1,11 @@
 """Helpers for the tests of saving runs and of recovery copies."""
 
-from tests.tui.screens.editor.driving import press
-
 from engine.level.reading import load_level
 from engine.run.run import Run
 from engine.run.saved import load_run, save_run
 from engine.settings import fit
 from engine.world.dynamics import build_world
+from tests.tui.screens.editor.driving import press
 from tui.session.summary import RunSummary
 
 

@@ -26,6 +26,7 @@ SCREENS = {
     "exits": ("four-by-three", ["sarsa:n=3"], ["d"]),
     "prediction": ("random-walk", [""], []),
     "no way out": ("+++\ngamma = 1\n[tiles]\n'$' = { reward = 2 }\n+++\nS$#G\n##.#\n", ["monte-carlo"], []),
+    "settings": ("cliff", ["monte-carlo"], ["s"]),
     "editor": ("dyna-maze", ["q-learning:planning=5"], ["m"]),
     "experiment": ("first-steps", [""], ["x"]),
     "quiz": ("cliff", ["double-q"], ["g"]),
@@ -61,8 +62,10 @@ def _act(app, dice):
         for kind in dice.choice([drag, drag, others]):
             app.post_message(kind(None, x, y, 0, 0, int(kind in drag), False, False, False, x, y))
             x = max(0, min(width - 1, x + dice.choice([0, 0, 0, -9, 9])))
+    elif luck < 0.21:
+        app.post_message(events.Paste(dice.choice(["", "0.5", "[b]迷\x1b\tx\ny", "9" * 5000])))
     else:
-        app.post_message(key_event(dice.choice(RARE if luck < 0.23 else NAMED if luck < 0.55 else TYPED)))
+        app.post_message(key_event(dice.choice(RARE if luck < 0.24 else NAMED if luck < 0.55 else TYPED)))
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ SCENES = {
 @pytest.mark.parametrize("name", SCENES)
 async def test_the_screen_is_as_it_was(name, size, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(plan, "RUN_COUNTS", (20,))
+    monkeypatch.setattr(plan, "WORK", 0)  # so the fewest seeds
     level, agents, steps = SCENES[name]
     async with playing(level, size, agents=agents, reduced_motion=True) as game:
         for step in steps:

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
+from rich.text import Text
 from textual.content import Content
 from textual.geometry import Region
 from textual.strip import Strip
@@ -106,6 +107,15 @@ class Canvas(Widget):
         line = padded(self.lines[y] if y < len(self.lines) else [], width)
         segments = [Segment(text, style_of(ink, paper, flags, background)) for text, ink, paper, flags in line if text]
         return Strip(segments, width)
+
+
+def rich_text(line: Line, palette: Palette) -> Text:
+    """For Textual's own lists and tables, whose cursor shows through wherever a span has no paper."""
+    text = Text(no_wrap=True)
+    for words, ink, paper, flags in line:
+        style = style_of(ink, paper, flags, palette.background)
+        text.append(words, Style(color=style.color, bold=style.bold) if paper == BACKGROUND else style)
+    return text
 
 
 def screen_bar(line_of: Callable[[Palette, int], Line]) -> Canvas:

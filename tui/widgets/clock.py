@@ -8,7 +8,6 @@ FRAME_SECONDS = 1 / 60
 # While there is training to hurry, fewer frames leave it more of the processor.
 HURRIED_FRAME_SECONDS = 1 / 40
 SOONEST_FRAME_SECONDS = 1 / 120
-LONGEST_GAP_SECONDS = 1 / 25  # however many keys come
 # Left free after a frame, and after a slice of work, for keys and for Textual's own painting.
 AFTER_FRAME_SECONDS, AFTER_WORK_SECONDS = 0.003, 0.0003
 
@@ -30,10 +29,6 @@ class FrameClock:
     def wake(self) -> None:
         self._due = min(self._due, self._drawn + SOONEST_FRAME_SECONDS)
         self._tick_in(self._due - time.monotonic())
-
-    def give_way(self) -> None:
-        """A key passes through several queues to its action, and should not wait for a frame in each."""
-        self._due = max(self._due, min(time.monotonic() + FRAME_SECONDS, self._drawn + LONGEST_GAP_SECONDS))
 
     def _tick_in(self, seconds: float) -> None:
         if self._next:

@@ -5,17 +5,12 @@ from dataclasses import dataclass
 
 from textual import events
 from textual.app import ComposeResult
-from textual.message import Message
+from textual.containers import VerticalGroup, VerticalScroll
+from textual.content import Content
+from textual.widgets import Select, Static
 
-from engine.errors import InputError
-from tui.render.colour import ink_on
-from tui.render.lines import BOLD, REVERSE, Line, Span, wrapped
-from tui.render.palette import Palette
-from tui.widgets.canvas import Canvas
-from tui.widgets.dialogs import Dialog
-
-LONGEST_VALUE = 4096
-HELP_ROWS = 3
+from engine.errors import InputError, printable
+from tui.widgets.dialogs import Answer, Dialog, TextField
 
 Edits = Mapping[str, str]
 
@@ -42,122 +37,164 @@ def stepped(choices: Sequence[str], value: str, direction: int) -> str:
     return choices[-(direction > 0)] if choices else value
 
 
-class Form(Canvas, can_focus=True):
-    """`fields_of` is given the edits so far, so that which rows there are may depend on them."""
+class TypedField(TextField):
+    """While all of its text is selected, left and right are for stepping through its choices."""
 
-    class Changed(Message):
-        pass
+    def __init__(self, field: Field, value: str) -> None:
+        super().__init__(value, lambda: self.query_ancestor(Form).note_edit(self.field, self.value))
+        self.field = field
 
-    def __init__(
-        self, fields_of: Callable[[Edits], Sequence[Field]], help_rows: int = HELP_ROWS, *, id: str | None = None
-    ) -> None:
-        super().__init__(self._paint, id=id)
-        self._fields_of, self._help_rows = fields_of, help_rows
-        self.edits: dict[str, str] = {}
-        self.problem = ""
-        self.fields = fields_of({})
-        self._row, self._first, self._typing = 0, 0, False
-        self._fit()
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("cursor_left", "cursor_right") and not parameters and self.field.choices:
+            return self.selected_text != self.value
+        return super().check_action(action, parameters)
+
+
+class ChoiceField(Select[str], inherit_bindings=False):
+    """A click drops its list down. The keys that would are the form's."""
+
+    def __init__(self, field: Field, value: str) -> None:
+        self.field = field
+        options = [(Content(choice), choice) for choice in dict.fromkeys([*field.choices, value])]
+        super().__init__(options, value=value, allow_blank=False, type_to_search=False, compact=True)
+
+
+class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
+    """`fields_of` is given the edits whenever a choice is made, so that which rows there are may depend on it."""
+
+    def __init__(self, fields_of: Callable[[Edits], Sequence[Field]], edits: dict[str, str] | None = None) -> None:
+        super().__init__()
+        self._fields_of, self.edits = fields_of, {} if edits is None else edits
+        self.fields = fields_of(self.edits)
+        self.field = self.fields[0]  # the one that the keys act on
+        self._controls = {field.name: self._control_for(field) for field in self.fields}
+        self._rows = VerticalGroup(*self._controls.values())
+        # Whole columns, since each further widget makes a dialog slower to open.
+        self._labels, self._marks, self._note = Static(id="labels"), Static(id="marks"), Static(id="note")
+
+    def compose(self) -> ComposeResult:
+        self._describe()
+        yield from (self._labels, self._rows, self._marks, self._note)
 
     def value_of(self, field: Field) -> str:
         return self.edits.get(field.name, field.value)
 
-    def _fit(self) -> None:
-        self.styles.height = len(self.fields) + self._help_rows
+    def _control_for(self, field: Field) -> TypedField | ChoiceField:
+        return (TypedField if field.typed else ChoiceField)(field, self.value_of(field))
 
-    def _edit(self, value: str) -> None:
-        field = self.fields[self._row]
-        self.edits[field.name], self.problem = value[:LONGEST_VALUE], ""
-        self.fields = self._fields_of(self.edits)
-        self._row = next((row for row, one in enumerate(self.fields) if one.name == field.name), 0)
-        self._fit()
-        self.post_message(self.Changed())
+    def move(self, rows: int = 0) -> None:
+        self.field = self.fields[(self.fields.index(self.field) + rows) % len(self.fields)]
+        self.screen.set_focus(control := self._controls[self.field.name])
+        if isinstance(control, TypedField):
+            control.select_all()
+        self._describe()
 
-    def on_key(self, event: events.Key) -> None:
-        field = self.fields[self._row]
-        value, typing = self.value_of(field), False
-        if event.key in ("up", "down", "tab", "shift+tab"):
-            self._row = (self._row + (1 if event.key in ("down", "tab") else -1)) % len(self.fields)
-        elif event.key in ("left", "right"):
-            self._edit(stepped(field.choices, value, 1 if event.key == "right" else -1))
-        elif field.typed and (event.key == "backspace" or event.is_printable):
-            typing = True
-            self._edit(value[:-1] if event.key == "backspace" else value * self._typing + str(event.character))
-        else:
-            return
-        self._typing = typing
-        event.stop()
-        event.prevent_default()
-        self.redraw()
+    async def step(self, direction: int) -> None:
+        await self.put(stepped(self.field.choices, self.value_of(self.field), direction))
 
-    def on_click(self, event: events.Click) -> None:
-        """A click on a row chooses it, and on its arrows steps it."""
-        offset = event.get_content_offset(self)
-        if offset is not None and offset.y < min(len(self.fields), self._rows_in(self.size.height)):
-            self._row, self._typing = self._first + offset.y, False
-            if offset.x >= self._label_width:
-                field, direction = self.fields[self._row], -1 if offset.x < self._label_width + 2 else 1
-                self._edit(stepped(field.choices, self.value_of(field), direction))
-            self.redraw()
+    async def put(self, value: str) -> None:
+        self.note_edit(self.field, value)
+        await self.update_rows()
 
-    @property
-    def _label_width(self) -> int:
-        return max(len(field.name) for field in self.fields) + 3
+    def note_edit(self, field: Field, value: str) -> None:
+        if value != self.value_of(field):
+            self.edits[field.name] = value
+            self._describe()
 
-    def _rows_in(self, height: int) -> int:
-        return max(1, height - self._help_rows)
+    def complain(self, error: InputError) -> None:
+        self._note.update(Content.styled(printable(error.message), "$error"), layout=False)
 
-    def _paint(self, palette: Palette, width: int, height: int) -> list[Line]:
-        rows = self._rows_in(height)
-        self._first = max(min(self._first, self._row, len(self.fields) - rows), self._row - rows + 1, 0)
-        lines = [self._line(row, palette, width) for row in range(len(self.fields))][self._first :][:rows]
-        note = Span(self.problem, palette.bad) if self.problem else Span(self.fields[self._row].help, palette.muted)
-        notes = wrapped([note], width)
-        return [*lines, *([[]] if len(notes) < self._help_rows else []), *notes]
+    async def update_rows(self) -> None:
+        async with self.batch():
+            self.fields = self._fields_of(self.edits)
+            self.field = next((one for one in self.fields if one.name == self.field.name), self.fields[0])
+            old, self._controls = self._controls, {}
+            for row, field in enumerate(self.fields):
+                if (kept := old.get(field.name)) and kept.field.choices == field.choices:
+                    control = old.pop(field.name)
+                    control.field, control.value = field, self.value_of(field)
+                    self._rows.move_child(control, before=row)
+                else:
+                    control = self._control_for(field)
+                    await self._rows.mount(control, before=row)
+                self._controls[field.name] = control
+            self.move()
+            await self._rows.remove_children(old.values())
 
-    def _line(self, row: int, palette: Palette, width: int) -> Line:
-        field, chosen = self.fields[row], row == self._row
-        value, room = self.value_of(field), max(4, width - self._label_width - 6)
-        shown = f"{value}{'▏' * (chosen and self._typing)}"[-room:].ljust(min(room, 17))
-        less, more = (
-            mark if stepped(field.choices, value, way) != value else " " for mark, way in (("‹", -1), ("›", 1))
-        )
-        label = Span(
-            f" {field.name.replace('_', '-')}".ljust(self._label_width), palette.text if chosen else palette.muted
-        )
-        if chosen:
-            return [label, Span(f"{less} {shown} {more}", palette.accent, ink_on(palette.accent), BOLD | REVERSE)]
-        ink = palette.text if value == field.value else palette.updated
-        return [label, Span(f"{less} ", palette.frame), Span(shown, ink), Span(f" {more}", palette.frame)]
+    def _describe(self) -> None:
+        """Everything but the values: the names, the ways that each can be stepped, and the help."""
+        width, labels, marks = max(len(field.name) for field in self.fields) + 2, [], []
+        for field in self.fields:
+            value, is_chosen = self.value_of(field), field is self.field
+            less, more = (
+                Content.styled(mark, "$primary bold" if is_chosen else "$border-blurred")
+                if stepped(field.choices, value, way) != value
+                else Content(" ")
+                for mark, way in (("‹", -1), ("›", 1))
+            )
+            ink = "$foreground bold" if is_chosen else "$muted" if value == field.value else "$warning"
+            labels.append(Content.styled(field.name.replace("_", "-").ljust(width), ink) + less)
+            marks.append(more)
+        for column, lines in ((self._labels, labels), (self._marks, marks)):
+            column.update(Content("\n").join(lines), layout=column.size.height != len(lines))
+        self._note.update(Content(self.field.help), layout=False)
+
+    def on_descendant_focus(self) -> None:
+        """After a click. The focus may have moved on since this was sent."""
+        for field in self.fields:
+            if field is not self.field and self._controls.get(field.name) is self.screen.focused is not None:
+                self.field = field
+                self._describe()
+
+    async def on_select_changed(self, event: Select.Changed) -> None:
+        if isinstance(control := event.select, ChoiceField) and control.value != self.value_of(control.field):
+            self.edits[control.field.name] = str(control.value)
+            await self.update_rows()
+
+    async def on_click(self, event: events.Click) -> None:
+        """A click on a name chooses its row, and one on a mark steps it."""
+        row = event.screen_y - self._labels.region.y
+        if event.widget in (self._labels, self._marks) and row in range(len(self.fields)):
+            self.move(row - self.fields.index(self.field))
+            if event.screen_x >= self._labels.region.right - 2:
+                await self.step(1 if event.widget is self._marks else -1)
 
 
-class FormDialog(Dialog[bool]):
-    """Enter hands the edited values to `submit`, and the dialog stays open if that raises InputError."""
+class FormDialog(Dialog[Answer]):
+    """Enter answers with what `submit` makes of the edited values. The dialog stays open if that raises InputError."""
 
-    BINDINGS = [("enter", "submit", "Apply")]
+    BINDINGS = [
+        ("enter", "submit"),
+        ("up,shift+tab", "move(-1)"),
+        ("down,tab", "move(1)"),
+        ("left", "step(-1)"),
+        ("right", "step(1)"),
+    ]
 
     def __init__(
         self,
         title: str,
         fields_of: Callable[[Edits], Sequence[Field]],
-        submit: Callable[[Edits], object],
+        submit: Callable[[Edits], Answer],
         verb: str = "apply",
     ) -> None:
         super().__init__(title)
-        self._form, self._submit, self._verb = Form(fields_of), submit, verb
+        self.form, self._submit, self._verb = Form(fields_of), submit, verb
 
     def compose(self) -> ComposeResult:
         with self.box(f"←→ or type  enter {self._verb}  esc cancel"):
-            yield self._form
+            yield self.form
+
+    def action_move(self, rows: int) -> None:
+        self.form.move(rows)
+
+    async def action_step(self, direction: int) -> None:
+        await self.form.step(direction)
 
     def action_submit(self) -> None:
-        form = self._form
-        if not self.is_active:
-            return
+        form = self.form
+        edits = {field.name: form.edits[field.name] for field in form.fields if field.name in form.edits}
         try:
-            self._submit({field.name: form.edits[field.name] for field in form.fields if field.name in form.edits})
+            self.answer(self._submit(edits))
         except InputError as error:
-            form.problem = error.message
-            form.redraw()
-        else:
-            self.answer(True)
+            form.complain(error)

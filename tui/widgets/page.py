@@ -22,8 +22,6 @@ Hints = Sequence[tuple[str, str]]
 
 
 class Page(GameScreen):
-    AUTO_FOCUS = ""  # every key goes through the table of actions, and so keeps its order
-
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         """The two ends of the top bar."""
         raise NotImplementedError
@@ -60,4 +58,5 @@ class Page(GameScreen):
         await self.app.play(Session(Opening(load_level(levels.names()[0])), self.app.clock))
 
 
+SCROLL = KeyAction("", "↑↓", "Scroll", lambda _: None, listed=False)  # for help: the keys are the text's own
 FREE_PLAY = KeyAction("f", "f", "Free play", Page.play_freely)

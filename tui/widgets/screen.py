@@ -101,10 +101,6 @@ class GameScreen(Screen[None]):
         if self._clock:
             self._clock.wake()
 
-    def expect_key(self) -> None:
-        if self._clock:
-            self._clock.give_way()
-
     def wake_at(self, seconds: float | None) -> None:
         """Have one frame drawn after this long, in place of any such frame asked for earlier."""
         if self._alarm:
@@ -139,8 +135,8 @@ class GameScreen(Screen[None]):
         if not self.is_active:  # the key was on its way when another screen opened
             return
         try:
-            if inspect.iscoroutine(result := self.ACTIONS[index].run(self)):
-                await result
+            if inspect.isawaitable(result := self.ACTIONS[index].run(self)):
+                await result  # so a dialog is ready for the next key
         except InputError as error:
             self.app.complain(error)
         self.wake()

@@ -6,6 +6,7 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import Theme
 
+from tui.panels.stars import gold
 from tui.render.ascii import to_ascii
 from tui.render.colour import css
 from tui.render.palette import Palette
@@ -25,7 +26,7 @@ def theme_of(palette: Palette) -> Theme:
         success=css(palette.good),
         warning=css(palette.updated),
         error=css(palette.bad),
-        variables={"muted": css(palette.muted), "border-blurred": css(palette.frame)},
+        variables={"muted": css(palette.muted), "border-blurred": css(palette.frame), "gold": css(gold(palette))},
     )
 
 

@@ -22,11 +22,7 @@ def frames_at(monkeypatch):
     return run
 
 
-async def test_a_frame_waits_for_a_key_on_its_way_and_comes_as_soon_as_it_has_acted(frames_at):
+async def test_a_frame_comes_soon_after_a_key_but_a_flood_of_keys_cannot_crowd_them(frames_at):
     assert frames_at({})[:3] == [0, 9, 25]
-    assert frames_at({24: FrameClock.give_way, 28: FrameClock.wake})[:3] == [0, 9, 28]
-
-
-async def test_a_flood_of_keys_that_do_nothing_cannot_stop_the_frames(frames_at):
-    frames = frames_at(dict.fromkeys(range(1, 100), FrameClock.give_way))
-    assert frames == pytest.approx([0, 40, 80], abs=2)
+    assert frames_at({20: FrameClock.wake})[:3] == [0, 9, 20]
+    assert frames_at(dict.fromkeys(range(100), FrameClock.wake))[:4] == [0, 9, 18, 27]

@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Static
 
 from engine.campaign.progress import MOST_STARS
 from engine.errors import InputError
@@ -13,12 +15,12 @@ from tui.render.lines import BOLD, Line, Span, wrapped
 from tui.render.palette import Palette
 from tui.screens.campaign import result_panels
 from tui.screens.campaign.attempts import Attempts, Try
-from tui.screens.campaign.stage_panels import knobs_text, labelled_text
+from tui.screens.campaign.stage_panels import knobs_text
 from tui.session.background_experiment import BackgroundExperiment
 from tui.widgets.canvas import Canvas, panel
-from tui.widgets.page import FREE_PLAY, Hints, Page
+from tui.widgets.dialogs import Prose
+from tui.widgets.page import FREE_PLAY, SCROLL, Hints, Page
 from tui.widgets.screen import KeyAction
-from tui.widgets.scrolling import Prose, scroll_keys
 
 
 class ResultScreen(Page):
@@ -27,7 +29,7 @@ class ResultScreen(Page):
         KeyAction("n", "n", "Next stage", lambda screen: screen.next_stage()),
         KeyAction("r,escape", "r", "Try again (also Esc)", Page.leave),
         KeyAction("s", "s", "Solution, after two scores", lambda screen: screen.reveal()),
-        *scroll_keys(lambda screen: screen.lesson),
+        SCROLL,
         FREE_PLAY,
     )
     HELP = """\
@@ -40,7 +42,7 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
         self.trial = BackgroundExperiment(attempts.experiment())
         self.latest: Try | None = None
         self._error: InputError | None = None
-        self.lesson = Prose(self._lesson, id="lesson")
+        self._lesson = Static()
         self._scored_at = math.inf
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
@@ -56,7 +58,7 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
         with Horizontal(id="evidence"):
             yield panel(Canvas(self._curve, id="curve"), result_panels.CURVE_TITLES[self.attempts.loaded.curve])
             yield panel(Canvas(self._tries, id="tries"), "Your tries")
-        yield panel(self.lesson, "Lesson")
+        yield panel(Prose(self._lesson), "Lesson")
 
     def hints(self) -> Hints:
         if self.latest is None:
@@ -114,6 +116,8 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
 
     def _award(self, latest: Try) -> None:
         self.latest, self._scored_at = latest, self.app.clock()
+        label = "" if self.is_roomy else "Lesson: "
+        self._lesson.update(Content.assemble((label, "$warning bold"), self.attempts.stage.lesson))
         try:
             self.app.progress.record(self.attempts.loaded.key, latest.score.stars)
         except InputError as error:
@@ -147,9 +151,3 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
     def _title(self, text: str, palette: Palette) -> list[Line]:
         """For a panel that has no border to carry it."""
         return [] if self.is_roomy else [[Span(text, palette.updated, flags=BOLD)]]
-
-    def _lesson(self, palette: Palette, width: int) -> list[Line]:
-        if self.latest is None:
-            return []
-        line = labelled_text("Lesson", self.attempts.stage.lesson, palette)
-        return wrapped(line[self.is_roomy :], width)

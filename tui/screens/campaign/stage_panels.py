@@ -1,5 +1,7 @@
 """The text of a stage's screen."""
 
+from textual.content import Content
+
 from engine.campaign.stage import Stage
 from engine.options import OPTIONS
 from engine.settings import Options
@@ -41,13 +43,11 @@ def threshold_line(stage: Stage, palette: Palette) -> Line:
     return joined(parts, 3)
 
 
-def briefing_lines(stage: Stage, with_challenge: bool, palette: Palette, width: int) -> list[Line]:
-    lines = wrapped([Span(stage.briefing, palette.text)], width)
-    if with_challenge:
-        begin = "predict a few updates" if stage.predict else "watch it learn, and turn the knobs"
-        lines += [[], *wrapped(labelled_text("Challenge", stage.challenge, palette), width)]
-        lines += [[], *wrapped([Span(f"▶ Press enter to {begin}.", palette.accent, flags=BOLD)], width)]
-    return lines
+def invitation(stage: Stage) -> Content:
+    """It follows the briefing, until the stage is begun."""
+    begin = "predict a few updates" if stage.predict else "watch it learn, and turn the knobs"
+    press = f"\n\n▶ Press enter to {begin}."
+    return Content.assemble(("\nChallenge: ", "$warning bold"), stage.challenge, (press, "$primary bold"))
 
 
 def challenge_lines(attempts: Attempts, palette: Palette, width: int) -> list[Line]:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
+from textual.widgets import Static
 
 from tui.panels import curves
 from tui.panels.bars import settings_line
@@ -26,10 +26,10 @@ from tui.session.opening import Opening
 from tui.session.session import Session
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, panel, slowed
+from tui.widgets.dialogs import Prose
 from tui.widgets.form import Form
 from tui.widgets.page import FREE_PLAY, Hints, Page
 from tui.widgets.screen import KeyAction
-from tui.widgets.scrolling import Prose
 
 # Without panels, the equation is shown only if the board still has three rows a cell after this many others.
 OTHER_ROWS = 12
@@ -40,10 +40,10 @@ SOLVE, WATCH, MORE = "The challenge", "Watch", "More"
 class StageScreen(Page):
     ACTIONS = (
         KeyAction("enter", "enter", "Begin, then be scored", lambda s: s.go_on(), SOLVE),
-        KeyAction("right", "←→", "Turn the knob", lambda s: s.arrow("right"), SOLVE, listed=False),
-        KeyAction("down", "↑↓", "Choose a knob", lambda s: s.arrow("down"), SOLVE, listed=False),
-        KeyAction("left", "", "Turn the knob back", lambda s: s.arrow("left"), SOLVE),
-        KeyAction("up", "", "The knob above", lambda s: s.arrow("up"), SOLVE),
+        KeyAction("right", "←→", "Turn the knob", lambda s: s.arrow(0, 1), SOLVE, listed=False),
+        KeyAction("down", "↑↓", "Choose a knob", lambda s: s.arrow(1, 0), SOLVE, listed=False),
+        KeyAction("left", "", "Turn the knob back", lambda s: s.arrow(0, -1), SOLVE),
+        KeyAction("up", "", "The knob above", lambda s: s.arrow(-1, 0), SOLVE),
         KeyAction("b", "b", "The briefing", lambda s: s.brief(not s.is_briefing), SOLVE),
         KeyAction("s", "s", "Solution, after two scores", lambda s: s.reveal(), SOLVE),
         KeyAction("space", "space", "Play or pause", lambda s: s.attempts.control(Session.toggle), WATCH),
@@ -68,9 +68,9 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
         super().__init__()
         self.loaded, self.attempts = loaded, Attempts(loaded, self.app.clock)
         self._has_begun = self._is_in_quiz = False
-        self._form = Form(lambda _: stage_panels.knob_fields(self.attempts), help_rows=3)
-        self._form.edits, self._form.can_focus = self.attempts.turned, False
-        self._briefing = Prose(self._briefing_lines, id="briefing")
+        self._form = Form(lambda _: stage_panels.knob_fields(self.attempts), self.attempts.turned)
+        self._briefing = Prose(can_focus=False)
+        self._challenge = Canvas(self._challenge_lines, id="challenge")
         self._board = Board(self._scene, lambda _, palette, width: self._caption(palette, width))
         self.add_class("briefing")
 
@@ -84,16 +84,17 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
         return title, settings_line(state.settings, state.now.epsilon, palette, palette.accent, self.is_roomy)
 
     def body(self) -> ComposeResult:
-        challenge = Prose(self._challenge, id="challenge")
         slow = partial(slowed, while_=lambda: self.attempts.session.is_blurred)
         with Container(id="main"):
             with Vertical(id="run"):
                 yield panel(self._board, "One run, with your knobs")
                 yield panel(Canvas(slow(self._update), id="update"), "Last update")
             with Container(id="side"):
-                yield panel(self._briefing, "Briefing")
-                yield panel(Container(self._form, id="knobs"), "Knobs")
-                yield panel(challenge, "Challenge")
+                with panel(self._briefing, "Briefing"):
+                    yield Static(self.loaded.stage.briefing, markup=False)
+                    yield Static(stage_panels.invitation(self.loaded.stage), id="invitation")
+                yield panel(self._form, "Knobs")
+                yield panel(self._challenge, "Challenge")
                 yield panel(Canvas(slow(self._curve), id="curve"), TITLES[self.loaded.curve])
 
     def hints(self) -> Hints:
@@ -113,35 +114,40 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
     def on_resize(self) -> None:
         self.set_class(3 * self.loaded.world.level.rows + OTHER_ROWS > self.app.size.height, "crowded")
 
-    def on_screen_resume(self) -> None:
+    async def on_screen_resume(self) -> None:
         """A quiz pauses the run. Any other screen leaves it as it was."""
+        await self._form.update_rows()  # the result's screen can turn the knobs to the solution
         if self._is_in_quiz and self.is_active:
             self._is_in_quiz = False
             self.attempts.keep_to_budget()
             self._play_on()
 
-    def on_form_changed(self) -> None:
+    def on_select_changed(self) -> None:
         self.wake()
 
     # Commands
 
     def brief(self, shown: bool) -> None:
         self.set_class(shown, "briefing")
+        self._form.move()
         self._play_on()
 
     def _play_on(self) -> None:
         session = self.attempts.session
         session.pause() if self.is_briefing or session.is_over else session.play()
 
-    def reveal(self) -> None:
+    async def reveal(self) -> None:
         self.attempts.reveal_solution()
+        await self._form.update_rows()
         self.brief(False)
 
-    def arrow(self, key: str) -> None:
+    async def arrow(self, down: int, right: int) -> None:
         if self.is_briefing:
-            self._briefing.move({"up": -1, "down": 1}.get(key, 0))
+            self._briefing.scroll_relative(y=down)
+        elif down:
+            self._form.move(down)
         else:
-            self._form.on_key(events.Key(key, None))
+            await self._form.step(right)
 
     async def go_on(self) -> None:
         if not self.is_active:
@@ -195,12 +201,11 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
     def _caption(self, palette: Palette, width: int) -> Sequence[Line]:
         return [] if self.is_briefing else stage_panels.watch_lines(self.attempts, palette, width)
 
-    def _briefing_lines(self, palette: Palette, width: int) -> Sequence[Line]:
-        return stage_panels.briefing_lines(self.loaded.stage, self.is_briefing, palette, width)
-
-    def _challenge(self, palette: Palette, width: int) -> Sequence[Line]:
+    def _challenge_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
         tries = try_lines(self.attempts, palette, width, TRIES_SHOWN) if self.is_roomy else []
-        return [*stage_panels.challenge_lines(self.attempts, palette, width), *([[]] if tries else []), *tries]
+        lines = [*stage_panels.challenge_lines(self.attempts, palette, width), *([[]] if tries else []), *tries]
+        self._challenge.styles.height = len(lines) + self._challenge.gutter.height
+        return lines
 
     def _update(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
         return update_lines(self.attempts.session.trainer, None, palette, width, height)

@@ -1,20 +1,21 @@
 """The palette of tiles: a list where there is room, and otherwise one line. A click picks a brush."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from textual import events
+from textual.widgets import OptionList
 
 from engine.level.level import NATIVE_TILES, Kind, Level, Tile
 from engine.wording import plain, signed
 from tui.render.board.terrain import EMBLEMS, ICE, colours_of
 from tui.render.colour import ink_on
-from tui.render.lines import BOLD, REVERSE, Line, Span, gap, padded, spread, width_of
+from tui.render.lines import BOLD, REVERSE, Line, Span, gap, spread, width_of
 from tui.render.palette import Palette
 from tui.screens.editor.tools import DrawingTools
-from tui.widgets.canvas import Canvas
+from tui.widgets.canvas import Canvas, rich_text
 
 NUMBERED = 9
-MOST_LISTED = 14
+LIST_WIDTH = 27
 
 
 def swatch(level: Level, symbol: str, palette: Palette) -> Span:
@@ -34,63 +35,49 @@ def facts(tile: Tile, reward: float) -> str:
     return slip + signed(reward) + (f"±{plain(tile.reward_sd, 3)}" if tile.reward_sd else "")
 
 
-class Brushes(Canvas):
-    def __init__(
-        self,
-        tools: DrawingTools,
-        reward_of: Callable[[Tile], float],
-        wake: Callable[[], None],
-        *,
-        listed: bool,
-        id: str,
-    ) -> None:
-        super().__init__(self._list if listed else self._row, id=id)
-        self._tools, self._reward_of, self._wake = tools, reward_of, wake
-        self._places: list[tuple[int, int, int]] = []  # the row and the first column of each brush, and its index
+def _brush(tools: DrawingTools, index: int, palette: Palette, named: bool = True) -> Line:
+    level, symbol = tools.level, tools.brushes[index]
+    key = Span(f"{index + 1}" if index < NUMBERED else " ", palette.accent, flags=BOLD)
+    name = f" {level.tiles[symbol].kind} "
+    if symbol == tools.brush:
+        label = Span(name, palette.accent, ink_on(palette.accent), BOLD | REVERSE)
+    else:
+        label = Span(name.rstrip() * named, palette.text)
+    return [gap(1), key, swatch(level, symbol, palette), label]
 
-    def _brush(self, index: int, palette: Palette, named: bool = True) -> Line:
-        level, symbol = self._tools.level, self._tools.brushes[index]
-        key = Span(f"{index + 1}" if index < NUMBERED else " ", palette.accent, flags=BOLD)
-        name = f" {level.tiles[symbol].kind} "
-        if symbol == self._tools.brush:
-            label = Span(name, palette.accent, ink_on(palette.accent), BOLD | REVERSE)
-        else:
-            label = Span(name.rstrip() * named, palette.text)
-        return [gap(1), key, swatch(level, symbol, palette), label]
 
-    def _list(self, palette: Palette, width: int, height: int) -> list[Line]:
-        level, brushes = self._tools.level, self._tools.brushes
-        self.styles.height = min(len(brushes), MOST_LISTED) + self.gutter.height
-        tiles = [level.tiles[symbol] for symbol in brushes]
-        first = max(0, brushes.index(self._tools.brush) - height + 1)
-        self._places = [(index - first, 0, index) for index in range(first, len(brushes))]
-        return [
-            spread(
-                self._brush(index, palette),
-                [Span(facts(tiles[index], self._reward_of(tiles[index])), palette.muted)],
-                width - 1,
-            )
-            for *_, index in self._places
+class BrushList(OptionList, can_focus=False):
+    _shown: Sequence[Line] = ()
+
+    def show(self, tools: DrawingTools, reward_of: Callable[[Tile], float], palette: Palette) -> None:
+        tiles = [tools.level.tiles[symbol] for symbol in tools.brushes]
+        lines = [
+            spread(_brush(tools, index, palette), [Span(facts(tile, reward_of(tile)), palette.muted)], LIST_WIDTH)
+            for index, tile in enumerate(tiles)
         ]
+        if lines != self._shown:
+            self._shown = lines
+            self.set_options(rich_text(line, palette) for line in lines)
+            self.highlighted = tools.brushes.index(tools.brush)
+
+
+class BrushRow(Canvas):
+    def __init__(self, tools: DrawingTools, wake: Callable[[], None]) -> None:
+        super().__init__(self._row)
+        self._tools, self._wake = tools, wake
+        self._columns: dict[int, int] = {}  # where each brush begins, by its index
 
     def _row(self, palette: Palette, width: int, _: int) -> list[Line]:
         """Names go first when room is short, and then the brushes furthest before the chosen one."""
-        brushes = self._tools.brushes
-        parts = [self._brush(index, palette) for index in range(len(brushes))]
+        tools, indices = self._tools, range(len(self._tools.brushes))
+        parts = [_brush(tools, index, palette) for index in indices]
         if sum(map(width_of, parts)) > width:
-            parts = [self._brush(index, palette, named=False) for index in range(len(brushes))]
-        chosen = brushes.index(self._tools.brush)
+            parts = [_brush(tools, index, palette, named=False) for index in indices]
+        chosen = tools.brushes.index(tools.brush)
         first = next((at for at in range(chosen) if sum(map(width_of, parts[at : chosen + 1])) < width), chosen)
-        line: list[Span] = []
-        self._places = []
-        for index in range(first, len(brushes)):
-            self._places.append((0, width_of(line), index))
-            line += parts[index]
-        return [padded(line, width)]
+        self._columns = {index: sum(map(width_of, parts[first:index])) for index in indices[first:]}
+        return [[span for part in parts[first:] for span in part]]
 
     def on_click(self, event: events.Click) -> None:
-        if (at := event.get_content_offset(self)) is None:
-            return
-        if begun := [index for row, column, index in self._places if row == at.y and column <= at.x]:
-            self._tools.choose(begun[-1])
-            self._wake()
+        self._tools.choose(max((index for index, column in self._columns.items() if column <= event.x), default=0))
+        self._wake()

@@ -48,29 +48,31 @@ def _tile_fields(tile: Tile, has_kind: bool) -> list[Field]:
     ]
 
 
-def _form(tools: DrawingTools, title: str, fields: Sequence[Field], edited: Callable[[Edits], Level]) -> FormDialog:
+def _form(
+    tools: DrawingTools, title: str, fields: Sequence[Field], edited: Callable[[Edits], Level]
+) -> FormDialog[None]:
     return FormDialog(title, lambda _: fields, lambda edits: tools.draft.change(edited(edits)))
 
 
-def rules(tools: DrawingTools) -> FormDialog:
+def rules(tools: DrawingTools) -> FormDialog[None]:
     return _form(tools, "Rules", rule_fields(tools.level), lambda edits: editing.with_rules(tools.level, edits))
 
 
-def naming(tools: DrawingTools) -> FormDialog:
+def naming(tools: DrawingTools) -> FormDialog[None]:
     fields = [
-        Field("name", tools.level.name, help="Type to replace it, or press backspace to edit it."),
+        Field("name", tools.level.name, help="Type to replace it, or press ← or → to edit it."),
         Field("about", tools.level.about, help="One line, shown when the level opens."),
     ]
     return _form(tools, "Name and about", fields, lambda edits: editing.with_rules(tools.level, edits))
 
 
-def size(tools: DrawingTools) -> FormDialog:
+def size(tools: DrawingTools) -> FormDialog[None]:
     level, shape = tools.level, (tools.level.rows, tools.level.columns)
     fields = size_fields(*shape, "The grid grows or is cut at the bottom and the right.")
     return _form(tools, "Resize", fields, lambda edits: editing.resized(level, *size_from(edits, *shape)))
 
 
-def tile(tools: DrawingTools) -> FormDialog:
+def tile(tools: DrawingTools) -> FormDialog[None]:
     symbol, tile = tools.brush, tools.level.tiles[tools.brush]
     if tile.kind is Kind.WALL and symbol in NATIVE_TILES:
         raise InputError("A wall has no reward or slip. Pick another brush with 1-9, then press t.")
@@ -80,7 +82,7 @@ def tile(tools: DrawingTools) -> FormDialog:
     )
 
 
-def new_tile(tools: DrawingTools) -> FormDialog:
+def new_tile(tools: DrawingTools) -> FormDialog[None]:
     spare = [symbol for symbol in SPARE_SYMBOLS if symbol not in tools.level.tiles] or [""]
     fields = [Field("symbol", spare[0], spare, "One character, which stands for it in the file.")]
 

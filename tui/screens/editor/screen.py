@@ -6,11 +6,12 @@ from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.widgets import OptionList
 
 from engine.actions import Action
 from engine.errors import InputError, printable
 from engine.level.editing import flooded
-from engine.level.level import Level, Tile
+from engine.level.level import Level
 from engine.world.dynamics import playable_world
 from engine.world.world import World
 from tui.render.board.scene import Scene
@@ -18,7 +19,7 @@ from tui.render.lines import Line
 from tui.render.palette import Palette
 from tui.screens.editor import panels, picture
 from tui.screens.editor.board import EditorBoard
-from tui.screens.editor.brushes import Brushes
+from tui.screens.editor.brushes import BrushList, BrushRow
 from tui.screens.editor.keys import ACTIONS, HELP
 from tui.screens.editor.preview import PolicyPreview, Solved
 from tui.screens.editor.tools import DrawingTools
@@ -45,6 +46,7 @@ class EditorScreen(GameScreen):
         self.tools, self.first_level = DrawingTools(self.document.draft), self.document.draft.level
         self.preview = PolicyPreview(lambda: self.call_later(self.frame))
         self.board = EditorBoard(self._scene, id="canvas")
+        self._brushes = BrushList()
         self.overlay, self.notice = picture.OVERLAYS[0], ""
         self._picture = picture.scene_of(self.tools.level, None, self.overlay)
         self._pictured: tuple[Solved | None, str] = None, self.overlay
@@ -53,13 +55,11 @@ class EditorScreen(GameScreen):
         tools, preview = self.tools, self.preview
         rules = Canvas(lambda palette, width, _: panels.rule_lines(tools.level, preview, palette, width), id="rules")
         yield screen_bar(partial(panels.header, self.document))
-        yield Brushes(tools, self._reward_of, self.wake, listed=False, id="brushes")
+        yield BrushRow(tools, self.wake)
         with Horizontal():
             yield self.board.add_class("panel")
             with Vertical(id="side"):
-                yield panel(
-                    Brushes(tools, self._reward_of, self.wake, listed=True, id="tiles"), "Tiles", "t change  a add"
-                )
+                yield panel(self._brushes, "Tiles", "t change  a add")
                 yield panel(rules, "Rules", "s change")
                 yield panel(Canvas(panels.key_lines, id="keys"), "Keys", "? all")
         yield Canvas(self._caption, id="caption")
@@ -163,6 +163,10 @@ class EditorScreen(GameScreen):
         await super().action_perform(index)
         self.preview.begin(self.tools.level, self.app.clock())
 
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.tools.choose(event.option_index)
+        self.wake()
+
     def on_board_pointed(self, event: Board.Pointed) -> None:
         if event.cell and not self.tools.pen:
             self.board.follow = None  # scrolling would move the grid from under the mouse
@@ -183,6 +187,7 @@ class EditorScreen(GameScreen):
         if level is not self._picture.layer.level or solved is not pictured or overlay != self.overlay:
             self._picture, self._pictured = picture.scene_of(level, solved, self.overlay), (solved, self.overlay)
         self.board.fit(level)
+        self._brushes.show(self.tools, self._picture.layer.reward_of, self.board.palette)
         return is_waiting
 
     def frame(self) -> bool:
@@ -196,9 +201,6 @@ class EditorScreen(GameScreen):
             bottom, right = view.top + view.rows - 1, view.left + view.columns - 1
             title = f"Board: rows {view.top} to {bottom}, columns {view.left} to {right}"
         set_title(self.board, title)
-
-    def _reward_of(self, tile: Tile) -> float:
-        return self._picture.layer.reward_of(tile)
 
     def _scene(self, palette: Palette) -> Scene:
         tools, view = self.tools, self.board.camera.view

@@ -10,10 +10,8 @@ ACTIONS = (
     KeyAction("n", "n", "Run on new seeds", lambda s: s.run_again(s.study.plan.with_fresh_seeds()), RUN),
     KeyAction("v,tab,right", "v", "Next view (also ←→)", lambda s: s.study.turn(1), LOOK),
     KeyAction("V,shift+tab,left", "", "Previous view", lambda s: s.study.turn(-1), LOOK),
-    KeyAction(
-        "down", "↑↓", "Choose an agent (or click)", lambda s: s.study.choose(s.study.row + 1), LOOK, listed=False
-    ),
-    KeyAction("up", "", "The agent above", lambda s: s.study.choose(s.study.row - 1), LOOK),
+    KeyAction("down", "↑↓", "Choose an agent (or click)", lambda s: s.choose(1), LOOK, listed=False),
+    KeyAction("up", "", "The agent above", lambda s: s.choose(-1), LOOK),
     KeyAction("enter", "enter", "Watch one of its seeds", lambda s: s.watch_seed(), LOOK),
     KeyAction("X", "X", "Export CSV and SVG", lambda s: s.begin(s.export), MORE),
     KeyAction("c", "c", "Copy the compare command", lambda s: s.copy_command(), MORE),

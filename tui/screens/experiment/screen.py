@@ -6,8 +6,7 @@ from functools import partial
 
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Horizontal
-from textual.content import Content
+from textual.containers import Horizontal, Vertical
 
 from engine.errors import InputError
 from engine.experiment.experiment import Experiment
@@ -21,11 +20,12 @@ from tui.screens.experiment.keys import ACTIONS, HELP
 from tui.screens.experiment.plan import Plan, command_for, level_words, plan_for
 from tui.screens.experiment.setup import SetupDialog
 from tui.screens.experiment.state import ExperimentState
+from tui.screens.experiment.table import ResultsTable
 from tui.session.background import BackgroundAnswer, off_thread
 from tui.session.file_names import write_new_files
 from tui.session.opening import Opening
 from tui.session.session import Session
-from tui.widgets.canvas import Canvas, screen_bar
+from tui.widgets.canvas import Canvas, panel, screen_bar
 from tui.widgets.dialogs import Prompt
 from tui.widgets.screen import GameScreen, start_latest
 
@@ -47,14 +47,17 @@ class ExperimentScreen(GameScreen):
         self._home: Session | None = None
         self._charts = [Canvas(partial(self._chart, index), classes="panel chart") for index in range(2)]
         self._pictures: list[BackgroundAnswer[list[Line]]] = [BackgroundAnswer(), BackgroundAnswer()]
-        self._table = Canvas(lambda *room: panels.table(self.study, *room), id="table", classes="panel")
+        self._table = ResultsTable()
+        self._results = Vertical(id="results", classes="panel")
         self._notes = Canvas(self._paint_notes, id="notes")
         self._arranged: tuple[object, ...] = ()
 
     def compose(self) -> ComposeResult:
         yield screen_bar(lambda *room: panels.header(self.study, *room))
         yield Horizontal(*self._charts)
-        yield self._table
+        with self._results:
+            yield self._table
+            yield Canvas(lambda palette, width, _: [panels.chosen_settings(self.study, palette, width)], id="settings")
         yield self._notes
         yield screen_bar(lambda *room: panels.status(self.study, *room))
 
@@ -81,27 +84,30 @@ class ExperimentScreen(GameScreen):
         command = command_for(self.study.plan, self._level_words) if self._level_words else ""
         return command if command.isprintable() else ""
 
-    def start(self, plan: Plan, experiment: Experiment) -> None:
+    def choose(self, rows: int) -> None:
+        self._table.move_cursor(row=self._table.cursor_row + rows)
+        self.study.row = self._table.cursor_row
+
+    def start(self, plan: Plan, experiment: Experiment, row: int = 0, page: int = 0) -> None:
         self.study.cancel()
         self.study, self._note = ExperimentState(plan, experiment), ""
+        self.study.page = page
+        self.choose(row - self._table.cursor_row)
         self.wake()
 
     def run_again(self, plan: Plan) -> None:
-        before = self.study
-
         async def again() -> None:
             try:
-                self.start(plan, await off_thread(plan.experiment))
+                self.start(plan, await off_thread(plan.experiment), self.study.row, self.study.page)
             except InputError as error:
                 self.app.complain(error)
-            self.study.row, self.study.page = before.row, before.page
 
         start_latest(self, again, "again")
 
-    def set_up(self) -> None:
-        self.app.push_screen(SetupDialog(self.study.plan, self.start))
+    async def set_up(self) -> None:
+        await self.app.push_screen(SetupDialog(self.study.plan, self.start))
 
-    def watch_seed(self) -> None:
+    async def watch_seed(self) -> None:
         study, name = self.study, full_name(self.study.chosen)
 
         async def open_board(text: str | None) -> None:
@@ -119,7 +125,7 @@ class ExperimentScreen(GameScreen):
             question += f" Among those that did not solve the level: {', '.join(map(str, unsolved))}."
         if self.is_active:
             prompt = Prompt(f"Watch {name}", question, str((unsolved or study.seeds)[0]), study.seed_from)
-            self.app.push_screen(prompt, open_board)
+            await self.app.push_screen(prompt, open_board)
 
     async def export(self) -> None:
         from tui.export import results_csv, results_svg
@@ -156,20 +162,18 @@ class ExperimentScreen(GameScreen):
 
     def _arrange(self) -> None:
         study, (width, height) = self.study, self.app.size
+        self._table.show(study, self._notes.palette, width - 3 if height >= FRAMED_HEIGHT else width - 1)
         notes = len(self._paint_notes(self._notes.palette, width, height))
         if (key := (study, study.row, study.page, width, height, notes)) == self._arranged:
             return
         self._arranged, framed = key, height >= FRAMED_HEIGHT
         self.set_class(not framed, "bare")
-        self._table.styles.height = min(len(study.configurations), max(2, (height - 18) // 2)) + 2 + 2 * framed
-        self._table.border_title, self._table.border_subtitle = Content("Results"), Content(panels.table_note(study))
+        self._table.styles.height = min(len(study.configurations), max(2, (height - 18) // 2)) + 1
+        panel(self._results, "Results", panels.table_note(study))
         self._notes.styles.height = notes
         self._charts[1].display = len(study.view.charts) > 1 and width >= TWO_CHARTS_WIDTH
         for canvas, chart in zip(self._charts, study.view.charts, strict=False):
-            canvas.border_title, canvas.border_subtitle = (
-                Content(title_of(chart, study.configurations, study.chosen)),
-                Content(chart.note),
-            )
+            panel(canvas, title_of(chart, study.configurations, study.chosen), chart.note)
 
     # Painters
 
@@ -217,21 +221,14 @@ class ExperimentScreen(GameScreen):
     # The mouse
 
     def on_click(self, event: events.Click) -> None:
-        """A click on a plot turns the view; one on a row chooses it, and a double click opens a seed."""
-        study, offset, height = self.study, event.get_content_offset(self._table), self._table.size.height
         if event.widget in self._charts:
-            study.turn(1)
-        elif offset is not None and 0 < offset.y < height - 1:
-            if event.chain == 1:
-                study.choose(panels.first_row(study, height) + offset.y - 1)
-            else:
-                self.watch_seed()
+            self.study.turn(1)
+            self.wake()
+
+    def on_data_table_row_highlighted(self) -> None:
+        self.choose(0)
         self.wake()
 
-    def on_mouse_scroll_down(self) -> None:
-        self.study.choose(self.study.row + 1)
-        self.wake()
-
-    def on_mouse_scroll_up(self) -> None:
-        self.study.choose(self.study.row - 1)
-        self.wake()
+    async def on_data_table_row_selected(self) -> None:
+        """A click on the row that is already chosen."""
+        await self.watch_seed()

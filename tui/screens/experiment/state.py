@@ -67,9 +67,6 @@ class ExperimentState:
         self.is_stopping = True
         self.experiment.cancel()
 
-    def choose(self, row: int) -> None:
-        self.row = min(max(row, 0), len(self.configurations) - 1)
-
     def turn(self, pages: int) -> None:
         self.page = (self.page + pages) % len(self.views)
 

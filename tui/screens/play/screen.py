@@ -99,13 +99,13 @@ class PlayScreen(GameScreen):
         if self.session.is_driven:
             self.view.pointer.put_away()
 
-    def change_settings(self) -> None:
+    async def change_settings(self) -> None:
         session = self.session
         fields = partial(option_fields, session.world, session.trainer.typed, has_student=session.student is not None)
         form = FormDialog("Settings, from this step on", fields, lambda edits: session.retune(parsed(edits)))
-        self.app.push_screen(form)
+        await self.app.push_screen(form)
 
-    def toggle_rival(self) -> None:
+    async def toggle_rival(self) -> None:
         session, settings = self.session, self.session.trainer.state.settings
         typed = {**session.trainer.typed, "agent": settings.rule.rival}
         if settings.follow:
@@ -119,9 +119,9 @@ class PlayScreen(GameScreen):
             session.drop_rival()
         else:
             title = f"{settings.title} versus… (both restart)"
-            self.app.push_screen(FormDialog(title, partial(option_fields, session.world, typed), start, "start"))
+            await self.app.push_screen(FormDialog(title, partial(option_fields, session.world, typed), start, "start"))
 
-    def run_until(self) -> None:
+    async def run_until(self) -> None:
         cell = self.view.inspected
         labels = {name: one.label.replace("the chosen cell", f"cell {place(cell)}") for name, one in CONDITIONS.items()}
 
@@ -129,9 +129,9 @@ class PlayScreen(GameScreen):
             if name:
                 self.session.run_until(CONDITIONS[name], cell)
 
-        self.app.push_screen(Choice("Run until…", labels), run)
+        await self.app.push_screen(Choice("Run until…", labels), run)
 
-    def explain_cell(self) -> None:
+    async def explain_cell(self) -> None:
         from tui.screens.play.why import Why
 
         session, trainer, cell = self.session, self.session.trainer, self.view.inspected
@@ -145,7 +145,7 @@ class PlayScreen(GameScreen):
             session.say("That cell has no value. Choose one that the agent can stand on, with the arrow keys.")
         else:
             session.pause()
-            self.app.push_screen(Why(trainer.run, cell, trainer.analysis.reference(trainer.state)), jump)
+            await self.app.push_screen(Why(trainer.run, cell, trainer.analysis.reference(trainer.state)), jump)
 
     async def edit_level(self) -> None:
         await (self.leave() if self._from_editor else self.app.edit(self.session.document(), self.session))

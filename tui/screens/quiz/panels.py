@@ -15,13 +15,10 @@ from tui.panels.equation import Term, equation, terms_of
 from tui.panels.overlays import learnt_numbers
 from tui.panels.story import action_name, story
 from tui.render.board.scene import Mark, Scene, Tint
-from tui.render.colour import ink_on
-from tui.render.lines import BOLD, REVERSE, Line, Span, gap, joined, width_of, wrapped
+from tui.render.lines import BOLD, Line, Span, gap, joined, width_of, wrapped
 from tui.render.palette import Palette
 from tui.screens.quiz.question import Question
 from tui.screens.quiz.quiz import Quiz
-
-ANSWER_WIDTH = 10
 
 
 def quiz_lines(quiz: Quiz, palette: Palette, width: int, height: int) -> list[Line]:
@@ -38,10 +35,10 @@ def quiz_lines(quiz: Quiz, palette: Palette, width: int, height: int) -> list[Li
     if width_of(symbols) > width:
         symbols, numbers = equation(terms, palette, question.digits, tight=True)
     if quiz.answer is None:
-        sums, last = [_rule(terms, palette)], _prompt(quiz, question, terms, palette)
+        sums, last = [_rule(terms, palette)], []
     else:
-        sums, last = _working(question, symbols, numbers, palette, width), _verdict(question, quiz.answer, palette)
-    groups = [[line for part in group for line in wrapped(part, width)] for group in (facts, sums, [last])]
+        sums, last = _working(question, symbols, numbers, palette, width), [_verdict(question, quiz.answer, palette)]
+    groups = [[line for part in group for line in wrapped(part, width)] for group in (facts, sums, last)]
     spare = height - sum(map(len, groups))
     del groups[0][max(0, len(groups[0]) + spare) :]  # the working repeats the facts, so they give way
     return [*groups[0], *([[]] if spare > 0 else []), *groups[1], *([[]] if spare > 1 else []), *groups[2]]
@@ -105,14 +102,15 @@ def _remark(question: Question) -> str:
     return f"s′ is {place(world.cell_of(update.ahead_state))}." if settings.predicts else ""
 
 
-def _prompt(quiz: Quiz, question: Question, terms: list[Term | str], palette: Palette) -> Line:
-    entry = next(term for term in terms if isinstance(term, Term))
-    box = Span(f" {quiz.typed}▏".ljust(ANSWER_WIDTH, "\xa0"), palette.updated, ink_on(palette.updated), BOLD | REVERSE)
-    note = Span(
-        quiz.problem or f"Round to {question.digits - 1} figures if need be.",
-        palette.bad if quiz.problem else palette.muted,
-    )
-    return [Span(f"The new {entry.symbol} is ", palette.text, flags=BOLD), box, gap(2), note]
+def prompt(quiz: Quiz, palette: Palette) -> tuple[Line, Line]:
+    """What stands before the answer, and after it."""
+    if (question := quiz.question) is None:
+        return [], []
+    entry, *_ = terms_of(question.update, question.before, question.before.settings.rule, palette)
+    assert isinstance(entry, Term)
+    advice = Span(f"Round to {question.digits - 1} figures if need be.", palette.muted)
+    note = Span(quiz.problem, palette.bad) if quiz.problem else advice
+    return [Span(f"The new {entry.symbol} is ", palette.text, flags=BOLD)], [gap(2), note]
 
 
 def _working(question: Question, symbols: Line, numbers: Line, palette: Palette, width: int) -> list[Line]:

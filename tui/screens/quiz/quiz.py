@@ -11,8 +11,6 @@ from tui.session.background import in_background
 from tui.session.jobs import ToStep
 from tui.session.session import Session
 
-LONGEST_ANSWER = 14
-
 
 class Quiz:
     def __init__(self, session: Session) -> None:
@@ -30,7 +28,7 @@ class Quiz:
         self.session.pause()
         self.question: Question | None = None
         self.answer: float | None = None  # NaN if the player asked to be shown
-        self.typed = self.problem = ""
+        self.problem = ""
         self.skipped = 0
         self._file = self.session.file
         work = partial(next_question, self.session.trainer.run.fork(), frozenset(self._asked))
@@ -62,19 +60,11 @@ class Quiz:
         for trainer in self.session.trainers:  # a second learner keeps pace
             trainer.job = None if trainer.run.is_over else ToStep(trainer.run.step + self.skipped)
 
-    def type(self, character: str) -> None:
-        if self.answer is None and (self.question or self._search):
-            self.typed, self.problem = (self.typed + character)[:LONGEST_ANSWER], ""
-
-    def erase(self) -> None:
-        if self.answer is None:
-            self.typed = self.typed[:-1]
-
-    def submit(self) -> None:
+    def submit(self, typed: str) -> None:
         if not self.is_asking:
             return
         try:
-            self._mark(float(self.typed))
+            self._mark(float(typed.replace(",", ".").replace("−", "-")))
         except ValueError:
             self.problem = "Type a number, such as -1.5, or press space to be shown."
 

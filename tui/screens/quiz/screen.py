@@ -1,39 +1,45 @@
 """Predict the update: the run waits while the player works out the next new value."""
 
-from collections.abc import Sequence
-from functools import partial
+import re
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
 
 from engine.wording import counted
 from tui.panels.overlays import Overlays, scene_of
 from tui.panels.stars import gold
 from tui.render.board.scene import Scene
-from tui.render.lines import BOLD, Line, Span
+from tui.render.lines import BOLD, Line, Span, width_of
 from tui.render.palette import Palette
-from tui.screens.quiz.panels import highlighted, quiz_lines
+from tui.screens.quiz.panels import highlighted, prompt, quiz_lines
 from tui.screens.quiz.quiz import Quiz
 from tui.session.session import Session
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, panel
+from tui.widgets.dialogs import TextField
 from tui.widgets.page import FREE_PLAY, Hints, Page
 from tui.widgets.screen import KeyAction
 
-TYPING = {**{digit: digit for digit in "0123456789e"}, "minus": "-", "full_stop,comma": "."}
+NUMERALS = "0123456789e.,+-−"
 OPENING_QUESTIONS = 3
 
 
-def _type(screen: "QuizScreen", character: str) -> None:
-    screen.quiz.type(character)
+class AnswerField(TextField):
+    def __init__(self, on_edit: Callable[[], object]) -> None:
+        super().__init__("", on_edit)
+        self.restrict = f"[ {re.escape(NUMERALS)}]*"
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        """Other characters are left to be commands."""
+        return character is not None and character in NUMERALS
 
 
 class QuizScreen(Page):
     ACTIONS: ClassVar[Sequence[KeyAction]] = (
         KeyAction("enter", "enter", "Check, then go on", lambda screen: screen.go_on()),
         KeyAction("space", "space", "Show me the working", lambda screen: screen.quiz.give_up()),
-        *(KeyAction(key, "", "Type", partial(_type, character=character)) for key, character in TYPING.items()),
-        KeyAction("backspace", "", "Erase", lambda screen: screen.quiz.erase()),
         KeyAction("escape", "Esc", "Stop", Page.leave),
     )
     HELP = """\
@@ -45,6 +51,11 @@ Skipping: moves that change nothing, or repeat an earlier question, are played w
         super().__init__()
         self.quiz = Quiz(session)
         self._board = Board(self._scene)
+        self._typed = AnswerField(self._retype)
+        self._lead = Canvas(lambda palette, *_: prompt(self.quiz, palette)[:1])
+        self._prompt = Horizontal(self._lead, self._typed, Canvas(lambda palette, *_: prompt(self.quiz, palette)[1:]))
+        self._facts = Canvas(self._fact_lines)
+        self._question = Vertical(self._facts, self._prompt, id="question")
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         quiz = self.quiz
@@ -59,7 +70,7 @@ Skipping: moves that change nothing, or repeat an earlier question, are played w
 
     def body(self) -> ComposeResult:
         yield panel(self._board, "Board")
-        yield panel(Canvas(partial(quiz_lines, self.quiz), id="question"), "Your turn")
+        yield panel(self._question, "Your turn")
 
     def hints(self) -> Hints:
         if self.quiz.answer is not None:
@@ -71,16 +82,36 @@ Skipping: moves that change nothing, or repeat an earlier question, are played w
         quiz = self.quiz
         if quiz.answer is not None:
             quiz.ask()
+            self._typed.clear()
+            self._show_prompt()
         elif quiz.question is None and not quiz.is_busy:
             await self.leave()
         else:
-            quiz.submit()
+            quiz.submit(self._typed.value)
+
+    def _retype(self) -> None:
+        if self.quiz.question:
+            self.quiz.problem = ""
+        self.wake()
+
+    def _show_prompt(self) -> None:
+        """An answer can be typed while its question is still being looked for."""
+        quiz = self.quiz
+        self._prompt.display = quiz.answer is None and (quiz.is_busy or quiz.question is not None)
+        self._lead.styles.width = width_of(prompt(quiz, self._lead.palette)[0])
+        self.set_focus(self._typed if self._prompt.display else None)
 
     def advance(self) -> bool:
         session = self.quiz.session
         self.quiz.tick()
+        self._show_prompt()
         self._board.follow = session.world.cell_of(session.trainer.state.now.state)
         return self.quiz.is_busy or session.trainer.effects.is_active(session.now)
+
+    def _fact_lines(self, palette: Palette, width: int, _: int) -> list[Line]:
+        lines = quiz_lines(self.quiz, palette, width, self._question.size.height - self._prompt.display)
+        self._facts.styles.height = max(1, len(lines))
+        return lines
 
     def _scene(self, palette: Palette) -> Scene:
         quiz, session = self.quiz, self.quiz.session

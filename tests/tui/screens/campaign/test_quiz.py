@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import pytest
+from textual import events
 
 from engine.errors import InputError
 from engine.level.reading import load_level, read_level
@@ -99,8 +100,7 @@ def test_the_screen_gives_all_that_is_needed_and_the_run_is_the_one_it_would_hav
             quiz.tick()
         assert np.array_equal(session.trainer.state.q, quiz.question.before.q)
         text = " ".join(text_of(line).strip() for line in quiz_lines(quiz, DARK, 78, 8))
-        quiz.typed = f"{worked_from(text, agent):.{quiz.question.digits - 1}g}"
-        quiz.submit()
+        quiz.submit(f"{worked_from(text, agent):.{quiz.question.digits - 1}g}")
         assert quiz.streak == streak, text
         assert session.trainer.state.updates[0] == quiz.question.update
         quiz.ask()
@@ -146,6 +146,14 @@ async def test_a_round_by_keys():
         assert "streak 0" in game.text
         await game.press("escape")
         assert isinstance(game.screen, PlayScreen)
+
+
+async def test_an_answer_is_pasted_and_put_right_with_the_caret():
+    async with playing(CORRIDOR) as game:
+        await game.press("g")
+        await game.until(lambda: "The new Q(s,→) is" in game.text)
+        await game.burst(events.Paste("3,5\n"), "left", "6", "x", "enter")
+        assert "✓ Right: 3.65" in game.text
 
 
 async def test_a_planner_has_no_update_to_guess():

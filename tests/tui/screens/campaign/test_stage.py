@@ -42,6 +42,12 @@ async def test_a_knob_restarts_the_watched_run(own_stage):
         assert "q0 20" in game.lines[0]
 
 
+async def test_a_knob_is_turned_by_a_click_on_its_mark(own_stage):
+    async with at_the_knobs(own_stage) as game:
+        await game.pilot.click("#marks", offset=(1, 0))
+        await game.until(lambda: "q0 0.5" in game.lines[0])
+
+
 async def test_a_spent_budget_gives_way_to_the_next_seed(own_stage):
     async with at_the_knobs(own_stage) as game:
         await game.press("t")
@@ -102,7 +108,7 @@ async def test_tries_are_listed_and_the_solution_comes_after_two(own_stage):
         await game.press("enter", "right")
         await score(game)
         await game.press("s")
-        assert "Solution: q0 20" in game.text
+        assert "Solution: q0 20" in game.text and game.screen.query_one("ChoiceField").value == "20"
         await score(game)
         assert "mean return of 10.0" in game.text
         assert game.text.count("★☆☆") == 2

@@ -52,11 +52,28 @@ async def test_a_fast_drag_has_no_gaps_and_is_one_undo(size):
 
 async def test_a_click_picks_a_brush():
     async with editing() as game:
-        await game.pilot.click("#brushes", offset=(game.lines[1].index("hole"), 0))
+        await game.pilot.click("BrushRow", offset=(game.lines[1].index("hole"), 0))
         assert game.screen.tools.brush == "H"
         await game.resize(160, 45)
-        await game.pilot.click("#tiles", offset=(5, 4))
+        await game.pilot.click("BrushList", offset=(5, 4))
         assert game.screen.tools.brush == "G"
+
+
+async def test_the_brush_list_shows_what_a_hole_really_costs_on_a_long_route():
+    async with editing("S" + "." * 600 + "G\nH" + "#" * 601 + "\n", size=(160, 45)) as game:
+        world = game.screen.preview.current.world
+        cost = world.reward_of(world.level.tiles["H"])
+        assert world.gamma == 1 and cost < -600
+        listed = next(line for line in game.lines if "5 ○  hole" in line)
+        assert listed.rstrip("│ ").endswith(f" {cost:.0f}")
+
+
+async def test_a_long_brush_list_scrolls_to_the_chosen_tile():
+    tiles = "".join(f"{symbol} = {{ reward = {at} }}\n" for at, symbol in enumerate("abcdefghijkl", 101))
+    async with editing(f"+++\n[tiles]\n{tiles}+++\nS.G\n", size=(160, 45)) as game:
+        assert "+112" not in game.text
+        await press(game, "shift+tab", "shift+tab")
+        assert "+112" in game.text
 
 
 async def test_the_forms_and_the_wind():

@@ -138,9 +138,21 @@ async def test_running_again_repeats_the_numbers_and_new_seeds_do_not():
         assert "seeds 40 to 79" in game.text
 
 
+async def test_a_long_table_scrolls_with_its_cursor_and_keeps_it_when_run_again():
+    async with experimenting(agents=["q-learning:episodes=10"]) as game:
+        before = game.screen.study
+        await game.burst("s", "up", "right", "enter")
+        await game.until(lambda: getattr(game.screen, "study", before) is not before)
+        before = await finished(game)
+        await game.burst(*["down"] * 20, "r")
+        await game.until(lambda: game.screen.study is not before)
+        assert (await finished(game)).row == 11
+        await game.until(lambda: "2 SARSA α 1 " in game.text)
+
+
 async def test_a_click_chooses_an_agent_and_no_size_breaks_the_screen():
     async with experimenting() as game:
-        await game.pilot.click("#table", offset=(8, 3))
+        await game.pilot.click("ResultsTable", offset=(8, 2))
         assert game.screen.study.chosen.settings.agent == "sarsa"
         for size in ((1, 1), (9, 4), (30, 10), (200, 2), (2, 50), (59, 17), (160, 45)):
             await game.resize(*size)

@@ -171,6 +171,37 @@ async def test_a_second_learner_comes_and_goes_by_key():
         assert len(game.session.trainers) == 1
 
 
+@pytest.mark.parametrize("agent", ["q-learning", "sarsa", "expected-sarsa", "double-q", "monte-carlo"])
+async def test_a_second_learner_and_an_experiment_choose_the_same_rival(agent, monkeypatch):
+    monkeypatch.setattr("tui.screens.experiment.plan.WORK", 0)  # so the fewest seeds
+    async with playing("first-steps", agents=[agent]) as game:
+        rival = game.session.trainer.state.settings.rule.rival
+        await game.press("x")
+        compared = [one.settings.agent for one in game.screen.study.configurations]
+        await game.press("escape", "2", "enter")
+        assert [trainer.state.settings.agent for trainer in game.session.trainers] == compared == [agent, rival]
+
+
+async def test_why_turns_to_another_action_and_reaches_its_earliest_update():
+    async with playing("cliff") as game:
+        await game.press("E", "E", "E", "E", "e", "y")
+        await game.until(lambda: "All 41 updates" in game.text and game.screen.query_one("DataTable").row_count == 41)
+        await game.press("left")
+        await game.until(lambda: "latest first" in game.text and "All 41" not in game.text)
+        await game.press("right")
+        await game.until(lambda: game.screen.query_one("DataTable").row_count == 41)
+        await game.burst(*["pagedown"] * 6, "enter")
+        await game.until(lambda: "Episode 1 " in game.text)
+
+
+async def test_help_scrolls_to_its_end():
+    async with playing("cliff") as game:
+        await game.press("?")
+        assert "stays as a ghost" not in game.prose
+        await game.press("space", "pagedown")
+        await game.until(lambda: "Time: click or drag" in game.text)
+
+
 async def test_the_inspector_follows_the_mouse():
     async with playing("cliff", size=(160, 45)) as game:
         board = game.screen.view.boards[0]
