@@ -18,10 +18,9 @@ from engine.wording import counted, percent, plain, spelt
 from engine.world.world import World
 from tui.cli.console import say, stopping_at_once
 from tui.cli.flags import Typed
-from tui.cli.grids import tile_lines
 from tui.cli.inputs import named_level, overrides_of
 from tui.cli.json_output import numbers, say_json
-from tui.cli.prose import heading, pairs, wrapped
+from tui.cli.prose import heading, pairs, tile_lines, wrapped
 
 GENERATED = ("maze", "rooms", "lake")
 MOST_TILES_LISTED = 30

@@ -1,4 +1,4 @@
-"""The pieces that readable output is made of."""
+"""The pieces that readable output is made of: sentences, tables and boards."""
 
 import shutil
 import textwrap
@@ -6,12 +6,19 @@ from collections.abc import Mapping, Sequence
 
 import click
 
+from engine.arrays import Bools, Floats
 from engine.errors import printable
-from engine.level.level import Level
+from engine.level.level import Kind, Level, Tile
 from engine.options import Value
-from engine.wording import spelt
+from engine.wording import fitted, spelt
+from engine.world.world import NO_STATE, World
+from tui.render.arrows import UNVISITED, arrow_codes
 
 WIDEST_TEXT = 100
+TALLEST, TALLEST_WITH_VALUES = 60, 20
+NUMBER_WIDTH = 5
+WALL = "█"
+LETTERS = {Kind.GOAL: "G", Kind.HOLE: "H", Kind.CLIFF: "C", Kind.START: "S", Kind.FLOOR: "."}
 
 
 def page_width() -> int:
@@ -44,3 +51,71 @@ def table(rows: Sequence[Sequence[str]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join([name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:])]) for name, *numbers in rows]
     return [click.style(lines[0], bold=True), *lines[1:]]
+
+
+def board_lines(world: World, values: Floats, known: Bools, best: Bools | None) -> list[str]:
+    """The arrows, unless `best` is `None`, and the values, each if it fits the page."""
+    arrows = [] if best is None else _arrow_lines(world, known, best)
+    numbers = _value_lines(world, values, known)
+    if not arrows and not numbers:
+        size = f"{world.level.rows} × {world.level.columns}"
+        return [wrapped(f"The board, {size}, is too large to print; --svg draws it and --csv lists it."), ""]
+    return [line for block in (arrows, numbers) if block for line in (*block, "")]
+
+
+def tile_lines(level: Level) -> list[str]:
+    """The level as it was understood: by kind, and with its own symbol for a floor that is not plain."""
+    if not (width := _cell_width(level, (2, 1))):
+        return []
+    kinds = {
+        symbol: WALL * width if tile.kind is Kind.WALL else LETTERS[tile.kind] for symbol, tile in level.tiles.items()
+    }
+    special = {symbol for symbol, tile in level.tiles.items() if kinds[symbol] == "." and tile != Tile()}
+    shown = kinds | {symbol: symbol if symbol.isascii() and symbol not in " GHCS" else "~" for symbol in special}
+    return ["  " + "".join(shown[symbol].rjust(width) for symbol in row).rstrip() for row in level.grid] + [""]
+
+
+def _cell_width(level: Level, choices: Sequence[int]) -> int:
+    fitting = (width for width in choices if 2 + level.columns * width <= page_width())
+    return next(fitting, 0) if level.rows <= TALLEST else 0
+
+
+def _arrow_lines(world: World, known: Bools, best: Bools) -> list[str]:
+    if not (width := _cell_width(world.level, (3, 2, 1) if world.level.rows <= TALLEST_WITH_VALUES else (2, 1))):
+        return []
+    arrows = [chr(code) for code in arrow_codes(best, known, world.is_exit).tolist()]
+    cells = [f" {arrow}"[-width:] for arrow in arrows]
+    for start in world.starts:
+        cells[start] = f"S{arrows[start]}"[-width:]
+    drawn = {arrow for arrow, is_exit in zip(arrows, world.is_exit, strict=True) if not is_exit}
+    ties = " ".join(sorted(drawn - {*(action.glyph for action in world.actions), UNVISITED}))
+    key = ([f"{ties}  best moves that tie"] if ties else []) + (
+        [f"{UNVISITED}  not visited"] if UNVISITED in drawn else []
+    )
+    return _laid_out(world, cells, width, min(2, width)) + ([f"  ({'; '.join(key)})"] if key else [])
+
+
+def _value_lines(world: World, values: Floats, known: Bools) -> list[str]:
+    if world.level.rows > TALLEST_WITH_VALUES or not (
+        width := _cell_width(world.level, (NUMBER_WIDTH + 2, NUMBER_WIDTH + 1))
+    ):
+        return []
+    cells = [
+        fitted(value, NUMBER_WIDTH) if seen else UNVISITED for value, seen in zip(values.tolist(), known, strict=True)
+    ]
+    return _laid_out(world, cells, width, NUMBER_WIDTH + 1)
+
+
+def _laid_out(world: World, by_state: Sequence[str], width: int, right: int) -> list[str]:
+    """Each cell's text ends `right` characters into its `width`."""
+
+    def cell(row: int, column: int) -> str:
+        state, kind = world.state_at[row, column], world.level.tile_at((row, column)).kind
+        if kind is Kind.WALL:
+            return WALL * width
+        return (
+            (LETTERS[kind] if state == NO_STATE or world.is_exit[state] else by_state[state]).rjust(right).ljust(width)
+        )
+
+    columns = range(world.level.columns)
+    return ["  " + "".join(cell(row, column) for column in columns).rstrip() for row in range(world.level.rows)]

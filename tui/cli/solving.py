@@ -10,10 +10,9 @@ from engine.world.world import World
 from tui.cli import outputs
 from tui.cli.console import say, stopping_at_once
 from tui.cli.flags import Typed
-from tui.cli.grids import board_lines
 from tui.cli.inputs import named_world
 from tui.cli.json_output import grid, numbers, q_grid, say_json
-from tui.cli.prose import heading, settings_line, wrapped
+from tui.cli.prose import board_lines, heading, settings_line, wrapped
 from tui.export import board_svg, table_csv
 from tui.export.states import greedy_path, titled
 

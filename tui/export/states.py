@@ -15,7 +15,7 @@ from engine.world.world import World
 from tui.export.board import board_svg
 from tui.export.curves import SvgSeries, curves_svg
 from tui.export.tables import table_csv
-from tui.reports.curves import TITLES
+from tui.reports.charts import TITLES
 
 SMOOTHING_SHARE = 25  # a running mean spans this share of a curve
 

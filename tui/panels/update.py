@@ -1,24 +1,32 @@
 """The panel that explains the latest update: words, symbols, numbers, and a line for what else happened."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from engine.algorithms.registry import Keeps
+from engine.algorithms.registry import Q_LEARNING, SARSA, Keeps
+from engine.analysis.contrast import contrasts
 from engine.analysis.sweep_terms import sweep_terms
-from engine.events import TRUNCATED
+from engine.events import DRIVEN, TRUNCATED
 from engine.level.level import Cell, place
+from engine.run.learner import Learner
 from engine.run.state import LearnerState
-from engine.runtime.recording import AGAINST
+from engine.runtime.recording import AGAINST, BY_STUDENT, PLANNED
 from engine.runtime.records import Update
 from engine.wording import counted, plain, signed
 from engine.world.world import NO_STATE
-from tui.panels.asides import aside_of, labelled
 from tui.panels.equation import equation, terms_of
-from tui.panels.story import story
+from tui.panels.story import action_name, story
 from tui.render.lines import BOLD, Line, Span, gap, joined, width_of
 from tui.render.palette import Palette
 from tui.session.trainer import Trainer
 
 ROUNDING = 1e-13  # an error this small beside its value is the floats' own
+PLANNED_SHOWN = 6
+CONTRASTS = {
+    SARSA: ("SARSA target", "next action really taken"),
+    Q_LEARNING: ("Q-learning target", "best next action"),
+}
 
 
 def update_lines(trainer: Trainer, cursor: Cell | None, palette: Palette, width: int, height: int) -> list[Line]:
@@ -95,3 +103,77 @@ def _sweep_lines(state: LearnerState, cursor: Cell | None, palette: Palette) -> 
         parts = [f"{plain(followed[a], 3)}×{plain(state.q[at, a])}" for a in np.flatnonzero(followed)]
     numbers = [value, gap(len(entry.text) - len(value.text)), Span(" ← " + " + ".join(parts), palette.text)]
     return [[Span(words, palette.text)], [entry, Span(rule, palette.muted)], numbers]
+
+
+class Aside(NamedTuple):
+    brief: Line  # a few characters, beside the equation
+    full: Line  # a line of its own
+
+
+def labelled(label: str, value: str, palette: Palette, colour: int | None = None) -> Line:
+    return [Span(f"{label} ", palette.muted), Span(value, colour or palette.text, flags=BOLD)]
+
+
+def aside_of(trainer: Trainer, palette: Palette) -> Aside:
+    update = trainer.state.updates[0]
+    if update.kind in (AGAINST, BY_STUDENT):
+        return _student(trainer, update, palette)
+    if (told := _other_updates(trainer.state, update)) is None:
+        return _other_rules(trainer, palette)
+    return Aside([Span(told[0], palette.updated)] if told[0] else [], [Span(told[1], palette.muted)])
+
+
+def _entry(state: LearnerState, update: Update) -> str:
+    cell = place(state.world.cell_of(update.state))
+    return cell if state.settings.predicts else f"{cell} {action_name(state.world, update.state, update.action)}"
+
+
+def _other_updates(state: LearnerState, update: Update) -> tuple[str, str] | None:
+    settings, keeps, entry = state.settings, state.settings.rule.keeps, _entry(state, update)
+    others = state.moved.logged - 1 if state.moved else 0
+    if keeps is Keeps.EPISODE:
+        return (
+            f"for {entry}, and {others:,} more",
+            f"Every move learns from the return G that followed it. Shown: the first, {entry}.",
+        )
+    if keeps is Keeps.WINDOW:
+        flushed = f" The last {counted(others, 'move')} got shorter targets." if others > 0 else ""
+        return f"for {entry}", f"This updates {entry} from the {counted(update.span, 'reward')} since (lit).{flushed}"
+    if keeps is Keeps.TRACES:
+        shared = f"{counted(others, 'earlier move')} (glowing) got α × TD error × trace"
+        return f"+{others:,} traced", f"{shared}. Traces fade by γλ = {plain(settings.gamma * settings.lambda_)}."
+    if keeps is Keeps.MODEL:
+        largest = sorted((one for one in state.updates if one.kind == PLANNED), key=lambda one: -abs(one.error))
+        told = (f"{_entry(state, one)} {plain(one.old, 3)} to {plain(one.new, 3)}" for one in largest[:PLANNED_SHOWN])
+        return f"+{others:,} planned", f"Then {counted(others, 'update')} from memory (lit): {';  '.join(told)}"
+    if keeps is Keeps.TWO_TABLES:
+        return "", "One table picks the next action and the other values it. The board shows their mean."
+    return None
+
+
+def _other_rules(trainer: Trainer, palette: Palette) -> Aside:
+    learner = trainer.run.learner
+    targets = contrasts(learner) if isinstance(learner, Learner) else {}
+    briefs, fulls = [], []
+    for rule, other in targets.items():
+        if rule is not trainer.state.settings.rule:
+            (short, which), action = (
+                CONTRASTS[rule],
+                action_name(trainer.state.world, trainer.state.updates[0].next_state, other.action),
+            )
+            briefs.append(labelled(short, plain(other.target), palette, palette.accent))
+            if rule is SARSA and trainer.state.updates[0].events & DRIVEN:
+                which = "next action that it would choose"
+            label = f"{rule.title} would use the {which}, {action}: target"
+            fulls.append(labelled(label, plain(other.target), palette, palette.accent))
+    return Aside(joined(briefs[-1:]), joined(fulls, 3))
+
+
+def _student(trainer: Trainer, update: Update, palette: Palette) -> Aside:
+    colour = None if trainer.against is None else palette.bad if trainer.has_differed else palette.good
+    returned = labelled("Your update function returned", plain(update.new, 10), palette, colour)
+    if trainer.against is None:
+        return Aside([], returned)
+    name, theirs = trainer.against.title, plain(update.by_the_rule, 10)
+    verdict = f". {name} gives {theirs}, as above." if trainer.has_differed else f", as {name} does."
+    return Aside(labelled("your new Q", plain(update.new), palette, colour), [*returned, Span(verdict, palette.muted)])

@@ -1,4 +1,4 @@
-"""What can be plotted of an experiment, and which plots are shown together."""
+"""What can be plotted of a run or an experiment, and which plots are shown together."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,10 +10,23 @@ from engine.arrays import Floats
 from engine.experiment.batch import Result
 from engine.experiment.configurations import Configuration
 from engine.experiment.statistics import RunStatistics
-from tui.reports.curves import most_telling
+from engine.level.level import Kind
+from engine.settings import Settings
+from engine.world.world import World
 from tui.reports.results import Estimate, final, late
 
+TITLES = {"return": "Return per episode", "length": "Moves per episode", "error": "RMS error by step"}
 Points = tuple[Floats, Floats, Floats | None]  # x, y, and half the height of the band
+
+
+def most_telling(world: World, settings: Settings) -> str:
+    """Where every episode earns the same, only its length shows any learning."""
+    if settings.predicts or settings.plans:
+        return "error"
+    tiles = [tile for tile in world.level.tiles_used if tile.kind is not Kind.WALL]
+    endings = [tile for tile in tiles if tile.kind in (Kind.GOAL, Kind.HOLE)]
+    is_free_to_walk = not any(world.reward_of(tile) for tile in tiles if tile not in endings)
+    return "length" if is_free_to_walk and len(set(map(world.reward_of, endings))) == 1 else "return"
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,7 @@ from engine.errors import InputError
 from engine.level.level import Cell
 from engine.world.world import World
 from tui.session import speed
-from tui.session.jobs import Job, ToCondition, ToEpisode, ToStep
-from tui.session.trainer import FASTEST_ANIMATED, Trainer
+from tui.session.trainer import FASTEST_ANIMATED, Job, ToCondition, ToEpisode, ToStep, Trainer
 from tui.session.watchdog import watchdog
 
 WORK_SECONDS = 0.003  # of each tick

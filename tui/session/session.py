@@ -2,21 +2,22 @@
 
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
+from engine.errors import InputError
+from engine.level.level import Level
 from engine.level.reading import LevelFile
 from engine.options import Value
 from engine.run.run import Run
 from engine.settings import Options, Settings, fit, settle_all
 from engine.world.dynamics import build_world
 from engine.world.world import World
-from tui.session.choices import chosen_options, overruled
 from tui.session.document import Document, as_native, unfiled
-from tui.session.jobs import ToEpisode
 from tui.session.opening import Opening
 from tui.session.playback import Notice, Playback
-from tui.session.run_file import RunFile
+from tui.session.run_file import ProgressAtRiskError, RunFile
 from tui.session.summary import RunSummary
-from tui.session.trainer import Trainer
+from tui.session.trainer import ToEpisode, Trainer
 
 ABOUT_SECONDS = 12.0
 UNDOABLE = 5
@@ -64,6 +65,33 @@ class Session(Playback):
         """Slow, so it is given a fork of the run and another thread."""
         file.write(run)
         self.saved_in = [*(other for other in self.saved_in if other is not file), file]
+
+    def runs_to_save(self, file: RunFile) -> list[Run]:
+        """On quitting: the run shown, after one that it replaced if that was longer or took the file's run further."""
+
+        def rank(run: Run) -> tuple[bool, int]:
+            return continues_file(run), RunSummary.of(run).episodes
+
+        def continues_file(run: Run) -> bool:
+            return bool(file.summary and file.summary.steps and RunSummary.of(run).includes(file.summary))
+
+        shown = next((trainer.run for trainer in self.trainers if continues_file(trainer.run)), self.trainer.run)
+        best = max([shown, *reversed(self.earlier_runs)], key=rank)
+        if any(other.includes(RunSummary.of(best)) for other in (RunSummary.of(shown), *self.saved_or_given_up)):
+            return [shown.fork()]
+        return [best.fork(), shown.fork()]
+
+    def save_if_needed(self, run: Run, file: RunFile) -> None:
+        """As `save`, but it is no failure if the run is empty, is in another file, or was given up."""
+        summary = RunSummary.of(run)
+        if file.has(summary):
+            return
+        try:
+            self.save(run, file)
+        except (ProgressAtRiskError, InputError):
+            is_given_up = any(other.includes(summary) for other in self.given_up)
+            if summary.steps and not is_given_up and not any(other.has(summary) for other in self.saved_in):
+                raise
 
     def restart(self) -> None:
         self._keep_for_undo()
@@ -204,3 +232,24 @@ class Session(Playback):
             trainer.run.budget = budget if done > trainer.run.budget else trainer.run.budget
             trainer.job = ToEpisode(trainer.run.budget if settled_before else done, "retraining")
         self.say("Level changed, so it retrains. U undoes that; k keeps the Q-table next time.", "good")
+
+
+def chosen_options(world: World, settings: Settings) -> Options:
+    """For a run that does not say what was typed: the options that its level and the defaults would not give."""
+    chosen = settings.in_force()
+    for name in settings.in_force():
+        others = {other: value for other, value in chosen.items() if other != name}
+        with suppress(InputError):  # the level's own value does not go with the others
+            if fit(world, others).in_force() == settings.in_force():
+                chosen = others
+    return chosen
+
+
+def overruled(typed: Options, old: Level, new: Level) -> list[str]:
+    """The settings that an edit to the level changed in vain, since the user's own choice comes first."""
+    before, after = _settings_in(old), _settings_in(new)
+    return [name for name in typed if after.get(name) not in (None, before.get(name), typed[name])]
+
+
+def _settings_in(level: Level) -> dict[str, Value | None]:
+    return {"gamma": level.gamma, **level.learner}

@@ -3,7 +3,10 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Protocol
 
+from engine.analysis.breakpoints import Until
 from engine.analysis.level_faults import Finding
 from engine.analysis.remedies import may_have_remedy
 from engine.events import DIFFERED
@@ -19,13 +22,59 @@ from tui.session import speed
 from tui.session.analysis import Advice, Analysis
 from tui.session.background import in_background
 from tui.session.effects import Effects
-from tui.session.jobs import Job, ToEpisode, ToStep
 
+# A seek leaves a checkpoint this far before its target, so that stepping back from there is quick.
+RUN_UP = 2048
 SLICE_SECONDS = 0.0016
 FASTEST_ANIMATED = 70
 FEWEST_EPISODES = 10
 # With more outcomes than this in the level, a sweep does not fit between two frames.
 QUICK_OUTCOMES = 600_000
+
+
+class Job(Protocol):
+    @property
+    def label(self) -> str: ...
+
+    def advance(self, run: Run, moves: int, stop_at: Breakpoint | None) -> bool:
+        """True when it is done."""
+
+
+@dataclass
+class ToEpisode:
+    episode: int
+    label: str = "running"
+
+    def advance(self, run: Run, moves: int, stop_at: Breakpoint | None) -> bool:
+        stopped = run.advance(moves, self.episode, stop_at)
+        return stopped or run.state.now.episode >= self.episode or run.state.has_settled
+
+
+@dataclass
+class ToStep:
+    step: int
+    label: str = "seeking"
+
+    def advance(self, run: Run, moves: int, stop_at: Breakpoint | None) -> bool:
+        left = self.step - run.step
+        run.advance(min(moves, left - RUN_UP if left > RUN_UP else left))
+        if left > RUN_UP == self.step - run.step:
+            run.mark()
+        return run.step >= self.step or run.state.has_settled
+
+
+@dataclass
+class ToCondition:
+    until: Until
+    reached: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"until {self.until.condition.label}"
+
+    def advance(self, run: Run, moves: int, stop_at: Breakpoint | None) -> bool:
+        self.reached = self.until.advance(run, moves, run.budget)
+        return self.reached or run.is_over
 
 
 class Trainer:

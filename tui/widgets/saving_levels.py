@@ -10,9 +10,8 @@ from engine.level.editing import completed
 from engine.level.reading import LevelFile
 from engine.level.reading.whole import missing
 from tui.navigation import Navigator
-from tui.session.document import SUFFIX, Document
+from tui.session.document import SUFFIX, Document, as_typed
 from tui.session.file_names import stem_of, unused_stem, usable_path
-from tui.session.overridden import as_typed
 from tui.widgets.dialogs import Choice, Prompt
 
 ELSEWHERE = {"elsewhere": "Save under another name"}

@@ -13,7 +13,6 @@ from engine.errors import InputError
 from engine.run.run import Run
 from tui.session.file_names import stem_of, unused_path, usable_path
 from tui.session.opening import Opening
-from tui.session.quitting import runs_to_save, save_if_needed
 from tui.session.run_file import ProgressAtRiskError, RunFile
 from tui.session.session import Session
 from tui.session.summary import RunSummary
@@ -63,8 +62,8 @@ async def save_before_quitting(app: App[Any], session: Session, can_recover: boo
     session.pause()
     on_conflict = {"give up": "Quit without saving this run"}
     on_failure = {"quit": "Quit, and keep it in the menu" if can_recover else "Quit and lose it"}
-    for run in runs_to_save(session, file):
-        ending = await _save(app, session, run, file, partial(save_if_needed, session, run), on_conflict, on_failure)
+    for run in session.runs_to_save(file):
+        ending = await _save(app, session, run, file, partial(session.save_if_needed, run), on_conflict, on_failure)
         if ending in (None, "stay"):
             return False
         if ending == "give up":

@@ -13,9 +13,9 @@ from engine.errors import InputError
 from tui.panels.stars import EFFECT_SECONDS, large_stars
 from tui.render.lines import BOLD, Line, Span, wrapped
 from tui.render.palette import Palette
-from tui.screens.campaign import result_panels
+from tui.screens.campaign import panels
 from tui.screens.campaign.attempts import Attempts, Try
-from tui.screens.campaign.stage_panels import knobs_text
+from tui.screens.campaign.panels import knobs_text
 from tui.session.background_experiment import BackgroundExperiment
 from tui.widgets.canvas import Canvas, panel
 from tui.widgets.dialogs import Prose
@@ -56,7 +56,7 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
             yield Canvas(self._stars, id="stars")
             yield Canvas(self._verdict, id="verdict")
         with Horizontal(id="evidence"):
-            yield panel(Canvas(self._curve, id="curve"), result_panels.CURVE_TITLES[self.attempts.loaded.curve])
+            yield panel(Canvas(self._curve, id="curve"), panels.CURVE_TITLES[self.attempts.loaded.curve])
             yield panel(Canvas(self._tries, id="tries"), "Your tries")
         yield panel(Prose(self._lesson), "Lesson")
 
@@ -129,24 +129,24 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
 
     def _verdict(self, palette: Palette, width: int, height: int) -> list[Line]:
         if self.latest:
-            lines = result_panels.verdict_lines(self.attempts.stage, self.latest, palette, width)
+            lines = panels.verdict_lines(self.attempts.stage, self.latest, palette, width)
         elif self._error:
             lines = wrapped([Span(f"These knobs cannot be scored: {self._error}.", palette.bad)], width)
         else:
-            lines = result_panels.progress_lines(self.trial, palette, width)
+            lines = panels.progress_lines(self.trial, palette, width)
         return [*[[]] * ((height - len(lines)) // 2), *lines]
 
     def _curve(self, palette: Palette, width: int, height: int) -> list[Line]:
         if self.latest is None:
             return []
-        title = self._title(result_panels.CURVE_TITLES[self.attempts.loaded.curve], palette)
-        return [*title, *result_panels.curve_lines(self.attempts, palette, width, height - len(title))]
+        title = self._title(panels.CURVE_TITLES[self.attempts.loaded.curve], palette)
+        return [*title, *panels.curve_lines(self.attempts, palette, width, height - len(title))]
 
     def _tries(self, palette: Palette, width: int, height: int) -> list[Line]:
         if self.latest is None:
             return []
         title = self._title("Your tries", palette)
-        return [*title, *result_panels.try_lines(self.attempts, palette, width, height - len(title))]
+        return [*title, *panels.try_lines(self.attempts, palette, width, height - len(title))]
 
     def _title(self, text: str, palette: Palette) -> list[Line]:
         """For a panel that has no border to carry it."""

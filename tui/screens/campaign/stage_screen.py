@@ -15,11 +15,11 @@ from tui.panels.update import update_lines
 from tui.render.board.scene import Scene
 from tui.render.lines import BOLD, Line, Span, gap
 from tui.render.palette import Palette
-from tui.reports.curves import TITLES
-from tui.screens.campaign import stage_panels
+from tui.reports.charts import TITLES
+from tui.screens.campaign import panels
 from tui.screens.campaign.attempts import Attempts
 from tui.screens.campaign.ending_screen import EndingScreen
-from tui.screens.campaign.result_panels import try_lines
+from tui.screens.campaign.panels import try_lines
 from tui.screens.campaign.result_screen import ResultScreen
 from tui.screens.campaign.stages import LoadedStage
 from tui.session.opening import Opening
@@ -68,7 +68,7 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
         super().__init__()
         self.loaded, self.attempts = loaded, Attempts(loaded, self.app.clock)
         self._has_begun = self._is_in_quiz = False
-        self._form = Form(lambda _: stage_panels.knob_fields(self.attempts), self.attempts.turned)
+        self._form = Form(lambda _: panels.knob_fields(self.attempts), self.attempts.turned)
         self._briefing = Prose(can_focus=False)
         self._challenge = Canvas(self._challenge_lines, id="challenge")
         self._board = Board(self._scene, lambda _, palette, width: self._caption(palette, width))
@@ -92,7 +92,7 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
             with Container(id="side"):
                 with panel(self._briefing, "Briefing"):
                     yield Static(self.loaded.stage.briefing, markup=False)
-                    yield Static(stage_panels.invitation(self.loaded.stage), id="invitation")
+                    yield Static(panels.invitation(self.loaded.stage), id="invitation")
                 yield panel(self._form, "Knobs")
                 yield panel(self._challenge, "Challenge")
                 yield panel(Canvas(slow(self._curve), id="curve"), TITLES[self.loaded.curve])
@@ -199,11 +199,11 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
         return scene_of(session.trainer, Overlays(), palette, time, None, session.is_blurred)
 
     def _caption(self, palette: Palette, width: int) -> Sequence[Line]:
-        return [] if self.is_briefing else stage_panels.watch_lines(self.attempts, palette, width)
+        return [] if self.is_briefing else panels.watch_lines(self.attempts, palette, width)
 
     def _challenge_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
         tries = try_lines(self.attempts, palette, width, TRIES_SHOWN) if self.is_roomy else []
-        lines = [*stage_panels.challenge_lines(self.attempts, palette, width), *([[]] if tries else []), *tries]
+        lines = [*panels.challenge_lines(self.attempts, palette, width), *([[]] if tries else []), *tries]
         self._challenge.styles.height = len(lines) + self._challenge.gutter.height
         return lines
 

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import methodcaller
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -17,26 +18,59 @@ from engine.world.world import World
 from tui.render.board.scene import Scene
 from tui.render.lines import Line
 from tui.render.palette import Palette
-from tui.screens.editor import panels, picture
-from tui.screens.editor.board import EditorBoard
-from tui.screens.editor.brushes import BrushList, BrushRow
-from tui.screens.editor.keys import ACTIONS, HELP
+from tui.screens.editor import forms, panels
+from tui.screens.editor.board import OVERLAYS, EditorBoard, marked_out, scene_of
+from tui.screens.editor.brushes import NUMBERED, BrushList, BrushRow
 from tui.screens.editor.preview import PolicyPreview, Solved
 from tui.screens.editor.tools import DrawingTools
 from tui.session.background import in_background, off_thread
-from tui.session.document import Document
+from tui.session.document import Document, as_typed
 from tui.session.opening import Opening
-from tui.session.overridden import as_typed
 from tui.session.session import Session
 from tui.widgets import saving_levels
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, panel, screen_bar, set_title
-from tui.widgets.screen import FRAMED_FROM, GameScreen
+from tui.widgets.screen import FRAMED_FROM, GameScreen, KeyAction, arrow_keys
+
+LEAP = 10
+PAINT, LEVEL, LOOK, FILE = "Paint", "The level", "Look", "Play and save"
 
 
 class EditorScreen(GameScreen):
-    ACTIONS = ACTIONS
-    HELP = HELP
+    ACTIONS = (
+        *arrow_keys("", "arrows", "Move the cursor", lambda s, move: s.move_cursor(move, 1), PAINT),
+        *arrow_keys("ctrl+", "ctrl+↑", "Move ten cells", lambda s, move: s.move_cursor(move, LEAP), PAINT),
+        KeyAction("", "1-9", "Pick a brush", lambda _: None, PAINT, listed=False),
+        *(KeyAction(str(at + 1), "", "Pick a brush", methodcaller("pick", at)) for at in range(NUMBERED)),
+        KeyAction("tab", "tab", "Next brush", lambda s: s.tools.next_brush(1), PAINT),
+        KeyAction("shift+tab", "", "Previous brush", lambda s: s.tools.next_brush(-1), PAINT),
+        KeyAction("space,enter", "space", "Paint", lambda s: s.tools.dab(), PAINT),
+        KeyAction("x,delete,backspace", "x", "Erase", lambda s: s.tools.dab(erases=True), PAINT),
+        KeyAction("d", "d", "Draw while moving, or stop", lambda s: s.tools.toggle_pen(), PAINT),
+        KeyAction("r", "r", "Rectangle, corner to corner", lambda s: s.tools.rectangle(), PAINT),
+        KeyAction("f", "f", "Fill", lambda s: s.tools.fill(), PAINT),
+        KeyAction("u,ctrl+z", "u", "Undo", lambda s: s.undo(), PAINT),
+        KeyAction("U,ctrl+y", "U", "Redo", lambda s: s.redo(), PAINT),
+        KeyAction("s", "s", "Rules", lambda s: s.app.push_screen(forms.rules(s.tools)), LEVEL),
+        KeyAction("t", "t", "The brush's reward and slip", lambda s: s.app.push_screen(forms.tile(s.tools)), LEVEL),
+        KeyAction("a", "a", "Add a tile", lambda s: s.app.push_screen(forms.new_tile(s.tools)), LEVEL),
+        KeyAction("w", "w", "Column's wind: more up", lambda s: s.tools.blow(1), LEVEL),
+        KeyAction("W", "W", "Column's wind: more down", lambda s: s.tools.blow(-1), LEVEL),
+        KeyAction("R", "R", "Resize", lambda s: s.app.push_screen(forms.size(s.tools)), LEVEL),
+        KeyAction("n", "n", "Name and about", lambda s: s.app.push_screen(forms.naming(s.tools)), LEVEL),
+        KeyAction("p", "p", "Play the level", lambda s: s.begin(s.play), FILE),
+        KeyAction("S,ctrl+s", "S", "Save", lambda s: s.begin(s.save), FILE),
+        KeyAction("A", "A", "Save as…", lambda s: s.begin(lambda: s.save(ask_name=True)), FILE),
+        KeyAction("escape", "Esc", "Back", lambda s: s.back(), FILE),
+        KeyAction("v", "v", "Values, Q-values or none", lambda s: s.next_overlay(), LOOK),
+        KeyAction("z", "z", "Zoom in", lambda s: s.zoom(1), LOOK),
+        KeyAction("Z", "Z", "Zoom out", lambda s: s.zoom(-1), LOOK),
+        *arrow_keys("shift+", "shift+↑", "Pan (or the wheel)", lambda s, move: s.board.pan_toward(move), LOOK),
+    )
+    HELP = """\
+Mouse: drag to paint, and drag with the right button to erase. Click a tile in the palette to pick it.
+Arrows: the exact best policy, solved again at every stroke. Gold ones are its path from the start.
+From a board: Esc or p gives that run the edited level, saved or not. m comes back to your edits."""
 
     def __init__(self, document: Document, played: Session | None) -> None:
         """`played` is the session on the board below, which keeps the document from one visit to the next."""
@@ -47,8 +81,8 @@ class EditorScreen(GameScreen):
         self.preview = PolicyPreview(lambda: self.call_later(self.frame))
         self.board = EditorBoard(self._scene, id="canvas")
         self._brushes = BrushList()
-        self.overlay, self.notice = picture.OVERLAYS[0], ""
-        self._picture = picture.scene_of(self.tools.level, None, self.overlay)
+        self.overlay, self.notice = OVERLAYS[0], ""
+        self._picture = scene_of(self.tools.level, None, self.overlay)
         self._pictured: tuple[Solved | None, str] = None, self.overlay
 
     def compose(self) -> ComposeResult:
@@ -79,6 +113,9 @@ class EditorScreen(GameScreen):
 
     # Keys
 
+    def pick(self, brush: int) -> None:
+        self.tools.choose(brush)
+
     def move_cursor(self, move: Action, cells: int) -> None:
         (down, right), stride = move.direction, cells * self.board.stride
         self.tools.move(down * stride, right * stride)
@@ -89,7 +126,7 @@ class EditorScreen(GameScreen):
         self.board.zoom_by(steps, self.tools.cursor)
 
     def next_overlay(self) -> None:
-        self.overlay = picture.OVERLAYS[(picture.OVERLAYS.index(self.overlay) + 1) % len(picture.OVERLAYS)]
+        self.overlay = OVERLAYS[(OVERLAYS.index(self.overlay) + 1) % len(OVERLAYS)]
 
     def undo(self) -> None:
         self.tools.put_down_tools()
@@ -185,7 +222,7 @@ class EditorScreen(GameScreen):
         solved = preview.answer if isinstance(preview.answer, Solved) else None
         pictured, overlay = self._pictured
         if level is not self._picture.layer.level or solved is not pictured or overlay != self.overlay:
-            self._picture, self._pictured = picture.scene_of(level, solved, self.overlay), (solved, self.overlay)
+            self._picture, self._pictured = scene_of(level, solved, self.overlay), (solved, self.overlay)
         self.board.fit(level)
         self._brushes.show(self.tools, self._picture.layer.reward_of, self.board.palette)
         return is_waiting
@@ -204,7 +241,7 @@ class EditorScreen(GameScreen):
 
     def _scene(self, palette: Palette) -> Scene:
         tools, view = self.tools, self.board.camera.view
-        tints = [picture.marked_out(tools.corner, tools.cursor, view, palette.accent)] if tools.corner and view else []
+        tints = [marked_out(tools.corner, tools.cursor, view, palette.accent)] if tools.corner and view else []
         return replace(self._picture, cursor=tools.cursor, tints=tints)
 
     def _caption(self, palette: Palette, width: int, _: int) -> Sequence[Line]:

@@ -19,7 +19,7 @@ from tui.panels.update import update_lines
 from tui.render.board.scene import Scene
 from tui.render.lines import Line
 from tui.render.palette import Palette
-from tui.reports.curves import TITLES, most_telling
+from tui.reports.charts import TITLES, most_telling
 from tui.screens.play import footnote
 from tui.screens.play.arrangement import FOOTNOTE_ROWS, Arrangement, arrange
 from tui.screens.play.inspector import inspector_line, inspector_lines

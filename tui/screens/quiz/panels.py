@@ -10,10 +10,10 @@ from engine.level.level import place
 from engine.runtime.agent import NO_ACTION
 from engine.runtime.recording import DIRECT
 from engine.wording import counted, plain, signed
-from tui.panels.asides import labelled
 from tui.panels.equation import Term, equation, terms_of
 from tui.panels.overlays import learnt_numbers
 from tui.panels.story import action_name, story
+from tui.panels.update import labelled
 from tui.render.board.scene import Mark, Scene, Tint
 from tui.render.lines import BOLD, Line, Span, gap, joined, width_of, wrapped
 from tui.render.palette import Palette

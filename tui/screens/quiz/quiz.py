@@ -8,8 +8,8 @@ from engine.algorithms.registry import STUDENT
 from engine.errors import InputError
 from tui.screens.quiz.question import Question, Sum, next_question, sum_of
 from tui.session.background import in_background
-from tui.session.jobs import ToStep
 from tui.session.session import Session
+from tui.session.trainer import ToStep
 
 
 class Quiz:

@@ -8,7 +8,6 @@ from engine.files import write_atomically
 from engine.run.run import Run
 from tui.session.document import SUFFIX, Document
 from tui.session.file_names import stem_of, unused_path
-from tui.session.quitting import runs_to_save, save_if_needed
 from tui.session.recovery.edits import EditCopies
 from tui.session.recovery.runs import RunCopies
 from tui.session.run_file import ProgressAtRiskError, RunFile
@@ -61,7 +60,7 @@ def _keep_runs(sessions: Collection[Session], copies: RunCopies) -> Iterator[str
     """Saves each session that has a file, replacing no progress."""
     for session in sessions:
         if file := session.run_file:
-            for run in runs_to_save(session, file):
+            for run in session.runs_to_save(file):
                 yield from _keep_run(session, run, file, copies)
             copies.copy(session)
             yield from (f"{one.path} holds {one.contents}" for one in session.saved_in if one.has_progress())
@@ -71,7 +70,7 @@ def _keep_runs(sessions: Collection[Session], copies: RunCopies) -> Iterator[str
 def _keep_run(session: Session, run: Run, file: RunFile, copies: RunCopies) -> Iterator[str]:
     try:
         try:
-            save_if_needed(session, run, file)
+            session.save_if_needed(run, file)
         except ProgressAtRiskError:
             yield f"{file.path} is left as it is, since it holds {file.contents}"
             session.save(run, file.beside())

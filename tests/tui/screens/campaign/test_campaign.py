@@ -4,8 +4,7 @@ from engine.campaign.progress import Progress
 from tests.tui.game import playing
 from tests.tui.waiting import outcome_of
 from tui.render.ascii import to_ascii
-from tui.screens.campaign.map import MapLayout
-from tui.screens.campaign.map_screen import CampaignScreen
+from tui.screens.campaign.map_screen import CampaignScreen, MapLayout
 from tui.screens.campaign.stages import campaign, next_unfinished
 from tui.screens.play.screen import PlayScreen
 from tui.screens.quiz.screen import OpeningQuiz

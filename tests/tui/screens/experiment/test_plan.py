@@ -11,7 +11,7 @@ from tests.tui.game import opening_of
 from tui.cli.commands import compare
 from tui.reports.names import full_name
 from tui.screens.experiment.plan import command_for, level_words, plan_for
-from tui.screens.experiment.setup_fields import PlanFields
+from tui.screens.experiment.setup import PlanFields
 from tui.session.opening import Opening
 from tui.session.session import Session
 
