@@ -16,7 +16,7 @@ from textual.widgets import Input
 
 from engine.campaign.progress import Progress
 from engine.campaign.stage import Stage
-from engine.errors import InputError, printable
+from engine.errors import printable
 from engine.level.reading import LevelFile
 from tui.navigation import Navigator
 from tui.render.palette import BASIC, DARK, LIGHT, PALETTES
@@ -25,10 +25,9 @@ from tui.session.opening import Opening
 from tui.session.recovery.copies import RecoveryCopies
 from tui.session.run_file import RunFile
 from tui.session.session import Session
-from tui.widgets import saving_levels
+from tui.widgets import saving
 from tui.widgets.dialogs import Choice
 from tui.widgets.help import Help
-from tui.widgets.saving_runs import save_before_quitting, start_over_a_run
 from tui.widgets.screen import GameScreen, KeyAction, bindings_of
 from tui.widgets.themes import AsciiOnly, theme_of
 
@@ -61,9 +60,8 @@ class GridApp(Navigator):
         self.documents, self.copies = set(), RecoveryCopies(self.progress.path.with_name("recovery"), clock)
         self._copy_timer: asyncio.TimerHandle | None = None
         self._has_warned_of_copies = self._is_quitting = False
-        self._plain: list[LineFilter] = ([NoColor()] if self.no_color else []) + (
-            [AsciiOnly()] if opening.ascii else []
-        )
+        self._plain: list[LineFilter] = [NoColor()] if self.no_color else []
+        self._plain += [AsciiOnly()] if opening.ascii else []
         self.set_class(opening.ascii, "ascii", update=False)
         for palette in PALETTES.values():
             self.register_theme(theme_of(palette))
@@ -80,22 +78,18 @@ class GridApp(Navigator):
             await self.edit(Document(opening.file))
         elif opening.stage and opening.file:
             await self.play_stage(opening.file, opening.stage)
+        elif opening.run is None and opening.run_file and opening.run_file.has_progress():
+            self.run_worker(self._ask_and_open(opening.run_file))
         elif opening.file or opening.run:
-            await self._open_first(opening)
+            await self.open(opening)
         else:
             await self.show_menu()
         self.call_after_refresh(self._collect_only_what_is_new)
         if self.progress.notice:
             self.notify(self.progress.notice, severity="warning", markup=False)
 
-    async def _open_first(self, opening: Opening) -> None:
-        async def ask_and_open(file: RunFile) -> None:
-            await self.play(Session(await start_over_a_run(self, opening, file), self.clock))
-
-        if opening.run is None and (file := opening.run_file) and file.has_progress():
-            self.run_worker(ask_and_open(file))
-        else:
-            await self.play(Session(opening, self.clock))
+    async def _ask_and_open(self, file: RunFile) -> None:
+        await self.open(await saving.start_over_a_run(self, self.opening, file))
 
     async def on_event(self, event: events.Event) -> None:
         is_fresh = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
@@ -194,10 +188,8 @@ class GridApp(Navigator):
     def _remember(self, name: str, value: bool) -> None:
         if isinstance(self.screen, GameScreen):
             self.screen.wake()
-        try:
+        with self.showing_errors():
             self.progress.prefer(name, value)
-        except InputError as error:
-            self.complain(error)
 
     async def action_quit(self) -> None:
         self.ask_to_quit()
@@ -218,7 +210,7 @@ class GridApp(Navigator):
         while document := next((one for one in self.documents if one.loss), None):
             options = {"stay": "Go back", "quit": "Quit and lose it", "save": "Save and quit"}
             answer = await self.push_screen_wait(Choice("Quit?", options, document.loss or ""))
-            if not (answer == "save" and await saving_levels.save(self, document)):
+            if not (answer == "save" and await saving.save_level(self, document)):
                 return answer == "quit"
             if self.session and self.session.edits is document:
                 self.session.file = document.file
@@ -226,7 +218,7 @@ class GridApp(Navigator):
 
     async def _save_runs(self) -> bool:
         for session in self.sessions_to_save:
-            if not await save_before_quitting(self, session, can_recover=self.copies.runs.writer.problem is None):
+            if not await saving.save_before_quitting(self, session):
                 return False
         return True
 

@@ -1,7 +1,8 @@
 """What a screen may ask of the app. Screens open each other through this, so that none imports another."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from textual.app import App
@@ -12,6 +13,7 @@ from engine.campaign.stage import Stage
 from engine.errors import InputError
 from engine.level.reading import LevelFile
 from tui.session.document import Document
+from tui.session.opening import Opening
 from tui.session.recovery.copies import RecoveryCopies
 from tui.session.session import Session
 
@@ -58,6 +60,16 @@ class Navigator(App[None]):
                 self.pop_screen()
                 if len(self.screen_stack) == 1:
                     await self.show_menu()
+
+    async def open(self, opening: Opening) -> None:
+        await self.play(Session(opening, self.clock))
+
+    @contextmanager
+    def showing_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.complain(error)
 
     def complain(self, error: InputError) -> None:
         self.clear_notifications()

@@ -4,22 +4,14 @@ from pathlib import Path
 
 import click
 
-from tui.cli.flags import (
-    AGAINST,
-    ASCII,
-    JSON,
-    LEARNER,
-    LEVEL,
-    LOOK,
-    PAUSED,
-    RULES,
-    Flag,
-    Typed,
-    command,
-    notice,
-    output,
-)
+from tui.cli.flags import LEARNER, RULES, Flag, Typed, command, notice, output
 
+LEVEL = click.Argument(["level"])
+JSON = Flag("--json", "Print one JSON object instead.")
+ASCII = Flag("--ascii", "Use ASCII characters only.")
+PAUSED = Flag("--paused", "Wait for a key before the first move.")
+AGAINST = Flag("--against", "Stop where your_rule.py first differs from q-learning, sarsa or expected-sarsa.", "RULE")
+LOOK = (ASCII, Flag("--light", "Use the light theme."), Flag("--reduced-motion", "Turn off gliding and effects."))
 FILE = click.Argument(["file"])
 BOARD_SVG = output("--svg", "Draw the board as SVG.")
 TABLE_CSV = output("--csv", "Write the Q-table as CSV.")

@@ -9,35 +9,34 @@ from engine.experiment.batch import Result, late_episodes
 from engine.experiment.configurations import parse_sweep
 from engine.experiment.experiment import Experiment
 from engine.wording import counted, plain
-from tui.cli import outputs
+from tui.cli import files
 from tui.cli.console import progress, say
 from tui.cli.flags import Typed, learner_options
-from tui.cli.inputs import named_world
 from tui.cli.json_output import numbers, say_json
 from tui.cli.prose import heading, settings_line, table, wrapped
 from tui.export.results import results_csv, results_svg, view_named
 from tui.reports.results import MISSING, table_key, table_row
 
-OUTPUTS = {"svg": outputs.PICTURE, "csv": outputs.RESULTS}
+OUTPUTS = {"svg": files.PICTURE, "csv": files.RESULTS}
 
 
 def compare(typed: Typed) -> None:
     agents = api.RIVALS if typed["agents"] is None else typed["agents"]
     runs = api.RUNS if typed["runs"] is None else typed["runs"]
     sweeps = _sweeps(typed["sweep"])
-    experiment = api.plan(named_world(typed), agents, runs, sweeps, typed["threads"], learner_options(typed))
-    outputs.check_outputs(typed, OUTPUTS)
-    view = view_named(experiment.configurations, outputs.curve_for(typed, "svg"))
+    experiment = api.plan(files.named_world(typed), agents, runs, sweeps, typed["threads"], learner_options(typed))
+    files.check_outputs(typed, OUTPUTS)
+    view = view_named(experiment.configurations, files.curve_for(typed, "svg"))
     with progress(experiment.total, "runs") as show:
         experiment.run(show)
     results = experiment.results
-    outputs.write(typed["svg"], lambda: results_svg(results, view))
-    outputs.write(typed["csv"], lambda: results_csv(results))
+    files.write(typed["svg"], lambda: results_svg(results, view))
+    files.write(typed["csv"], lambda: results_csv(results))
     if typed["json"]:
         totals = {"seconds": experiment.seconds, "steps": experiment.steps, "runs": runs}
         say_json(totals | {"results": [_document(result) for result in results]})
     else:
-        say(*_lines(experiment), *outputs.written(typed, OUTPUTS))
+        say(*_lines(experiment), *files.written(typed, OUTPUTS))
 
 
 def _sweeps(texts: Sequence[str]) -> dict[str, list[str]]:
@@ -67,13 +66,10 @@ def _settings(results: Sequence[Result]) -> Iterator[str]:
     in_force = [result.settings.in_force() for result in results]
     shared = {name: value for name, value in in_force[0].items() if all(one.get(name) == value for one in in_force)}
     yield settings_line(shared)
-    rest = [
-        (
-            result.configuration,
-            settings_line({key: own[key] for key in own if key not in {"agent", *shared, *result.configuration.swept}}),
-        )
-        for result, own in zip(results, in_force, strict=True)
-    ]
+    rest = []
+    for result, own in zip(results, in_force, strict=True):
+        said = {"agent", *shared, *result.configuration.swept}
+        rest.append((result.configuration, settings_line({key: own[key] for key in own if key not in said})))
     for configuration, line in rest:
         # A default can follow a swept rule, as alpha does slip. Then each value gets its line.
         alike = [other for other, other_line in rest if other.name == configuration.name and other_line == line]

@@ -17,8 +17,8 @@ from engine.options import parse_option
 from engine.wording import counted, percent, plain, spelt
 from engine.world.world import World
 from tui.cli.console import say, stopping_at_once
+from tui.cli.files import named_level, overrides_of
 from tui.cli.flags import Typed
-from tui.cli.inputs import named_level, overrides_of
 from tui.cli.json_output import numbers, say_json
 from tui.cli.prose import heading, pairs, tile_lines, wrapped
 

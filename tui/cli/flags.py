@@ -83,12 +83,6 @@ def learner_options(typed: Typed) -> Typed:
 
 
 HELP = notice("-h --help", "Show this page.", click.Context.get_help)
-LEVEL = click.Argument(["level"])
-JSON = Flag("--json", "Print one JSON object instead.")
-ASCII = Flag("--ascii", "Use ASCII characters only.")
-PAUSED = Flag("--paused", "Wait for a key before the first move.")
-AGAINST = Flag("--against", "Stop where your_rule.py first differs from q-learning, sarsa or expected-sarsa.", "RULE")
-LOOK = (ASCII, Flag("--light", "Use the light theme."), Flag("--reduced-motion", "Turn off gliding and effects."))
 RULES = (
     Flag(
         "--set", "Override a rule, as in slip=0 or tiles.G.reward=5. Repeatable.", "KEY=VALUE", "Level", multiple=True

@@ -15,9 +15,8 @@ from engine.level.generators import starter
 from engine.level.reading import LevelFile, load_level, read_level
 from engine.settings import parse_options, settle_all
 from tui.cli.console import complain, is_ascii
+from tui.cli.files import SAVED_RUN, check_outputs, named_level, overrides_of
 from tui.cli.flags import LEARNER, RULES, Typed, learner_options
-from tui.cli.inputs import named_level, overrides_of
-from tui.cli.outputs import SAVED_RUN, check_outputs
 from tui.session.opening import Opening
 from tui.session.run_file import RunFile
 
@@ -89,6 +88,5 @@ def _launch(opening: Opening, typed: Typed) -> int:
     gc.disable()  # until the first frame, which collecting during the imports would delay by a tenth
     from tui.terminal import launch
 
-    return launch(
-        replace(opening, ascii=is_ascii(), light=typed["light"], reduced_motion=typed["reduced_motion"]), complain
-    )
+    opening = replace(opening, ascii=is_ascii(), light=typed["light"], reduced_motion=typed["reduced_motion"])
+    return launch(opening, complain)

@@ -89,16 +89,14 @@ def _arrow_lines(world: World, known: Bools, best: Bools) -> list[str]:
         cells[start] = f"S{arrows[start]}"[-width:]
     drawn = {arrow for arrow, is_exit in zip(arrows, world.is_exit, strict=True) if not is_exit}
     ties = " ".join(sorted(drawn - {*(action.glyph for action in world.actions), UNVISITED}))
-    key = ([f"{ties}  best moves that tie"] if ties else []) + (
-        [f"{UNVISITED}  not visited"] if UNVISITED in drawn else []
-    )
+    key = [f"{ties}  best moves that tie"] if ties else []
+    key += [f"{UNVISITED}  not visited"] if UNVISITED in drawn else []
     return _laid_out(world, cells, width, min(2, width)) + ([f"  ({'; '.join(key)})"] if key else [])
 
 
 def _value_lines(world: World, values: Floats, known: Bools) -> list[str]:
-    if world.level.rows > TALLEST_WITH_VALUES or not (
-        width := _cell_width(world.level, (NUMBER_WIDTH + 2, NUMBER_WIDTH + 1))
-    ):
+    width = _cell_width(world.level, (NUMBER_WIDTH + 2, NUMBER_WIDTH + 1))
+    if not width or world.level.rows > TALLEST_WITH_VALUES:
         return []
     cells = [
         fitted(value, NUMBER_WIDTH) if seen else UNVISITED for value, seen in zip(values.tolist(), known, strict=True)
@@ -113,9 +111,8 @@ def _laid_out(world: World, by_state: Sequence[str], width: int, right: int) -> 
         state, kind = world.state_at[row, column], world.level.tile_at((row, column)).kind
         if kind is Kind.WALL:
             return WALL * width
-        return (
-            (LETTERS[kind] if state == NO_STATE or world.is_exit[state] else by_state[state]).rjust(right).ljust(width)
-        )
+        text = LETTERS[kind] if state == NO_STATE or world.is_exit[state] else by_state[state]
+        return text.rjust(right).ljust(width)
 
     columns = range(world.level.columns)
     return ["  " + "".join(cell(row, column) for column in columns).rstrip() for row in range(world.level.rows)]

@@ -7,31 +7,30 @@ import numpy as np
 from engine import api
 from engine.wording import counted, plain
 from engine.world.world import World
-from tui.cli import outputs
+from tui.cli import files
 from tui.cli.console import say, stopping_at_once
 from tui.cli.flags import Typed
-from tui.cli.inputs import named_world
 from tui.cli.json_output import grid, numbers, q_grid, say_json
 from tui.cli.prose import board_lines, heading, settings_line, wrapped
 from tui.export import board_svg, table_csv
 from tui.export.states import greedy_path, titled
 
-OUTPUTS = {"svg": outputs.PICTURE, "csv": outputs.TABLE}
+OUTPUTS = {"svg": files.PICTURE, "csv": files.TABLE}
 
 
 def solve(typed: Typed) -> None:
-    world = named_world(typed)
-    outputs.check_outputs(typed, OUTPUTS)
+    world = files.named_world(typed)
+    files.check_outputs(typed, OUTPUTS)
     with stopping_at_once():
         exact = api.solve(
             world, **{name: typed[name] for name in ("gamma", "epsilon", "follow", "sweeps", "max_steps")}
         )
-    outputs.write(typed["svg"], lambda: _picture(world, exact, typed))
-    outputs.write(typed["csv"], lambda: table_csv(world, exact.by_state.q, exact.by_state.values))
+    files.write(typed["svg"], lambda: _picture(world, exact, typed))
+    files.write(typed["csv"], lambda: table_csv(world, exact.by_state.q, exact.by_state.values))
     if typed["json"]:
         say_json(_document(world, exact))
     else:
-        say(*_lines(world, exact, typed), *outputs.written(typed, OUTPUTS))
+        say(*_lines(world, exact, typed), *files.written(typed, OUTPUTS))
 
 
 def _explores(typed: Typed) -> bool:

@@ -13,7 +13,7 @@ from engine.runtime.agent import NO_ACTION
 from engine.runtime.recording import TRACED
 from engine.settings import Settings
 from engine.world.world import World
-from tui.cli.outputs import streamed
+from tui.cli.files import streamed
 
 HEADER = "step,episode,row,column,action,reward,next_row,next_column,next_action,ended,alpha,old,target,new\n"
 
@@ -35,13 +35,9 @@ def _lines(world: World, settings: Settings, records: Records) -> Iterator[str]:
     state, action, ended = records["state"], records["action"], records["events"] & ENDED != 0
     landing = np.divmod(world.landing[state, action, records["outcome"]], world.level.columns)
     following = np.where(ended, landing, world.cells[np.where(ended, state, records["next_state"])].T)
-    columns = [
-        *map(
-            _texts, (records["step"], records["episode"], *world.cells[state].T, action, records["reward"], *following)
-        ),
-        _next_actions(settings, records, ended),
-        *map(_texts, (ended.astype(int), records["alpha"], records["old"], records["target"], records["new"])),
-    ]
+    move = records["step"], records["episode"], *world.cells[state].T, action, records["reward"], *following
+    update = ended.astype(int), records["alpha"], records["old"], records["target"], records["new"]
+    columns = [*map(_texts, move), _next_actions(settings, records, ended), *map(_texts, update)]
     return (",".join(fields) + "\n" for fields in zip(*columns, strict=True))
 
 

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import redirect_stdout
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,10 +23,9 @@ from engine.runtime.records import Update
 from engine.settings import Settings, as_words
 from engine.training import Training
 from engine.wording import counted, plain
-from tui.cli import outputs
+from tui.cli import files
 from tui.cli.console import progress, say, stopping_at_once
 from tui.cli.flags import Typed, learner_options
-from tui.cli.inputs import named_world
 from tui.cli.json_output import grid, numbers, q_grid, say_json
 from tui.cli.prose import board_lines, heading, settings_line, wrapped
 from tui.cli.trace import tracing
@@ -36,11 +36,11 @@ from tui.reports.verdicts import NO_REMEDY, fate, headline, worth
 
 DIFFERENT = 1
 OUTPUTS = {
-    "trace": outputs.TRACE,
-    "save": outputs.SAVED_RUN,
-    "svg": outputs.PICTURE,
-    "curve_svg": outputs.PICTURE,
-    "csv": outputs.TABLE,
+    "trace": files.TRACE,
+    "save": files.SAVED_RUN,
+    "svg": files.PICTURE,
+    "curve_svg": files.PICTURE,
+    "csv": files.TABLE,
 }
 
 
@@ -53,16 +53,16 @@ def train(typed: Typed) -> int:
         if typed["json"]:
             say_json(_document(done))
         else:
-            say(*_lines(done), *outputs.written(typed, OUTPUTS))
+            say(*_lines(done), *files.written(typed, OUTPUTS))
     return DIFFERENT if done.difference else 0
 
 
 def _trained(typed: Typed) -> Training:
-    world = named_world(typed)
+    world = files.named_world(typed)
     request, student = api.set_up(typed["agent"], typed["against"], learner_options(typed))
     settings = request.settings(world)
     _refuse_impossible_outputs(settings, typed)
-    outputs.check_outputs(typed, OUTPUTS)
+    files.check_outputs(typed, OUTPUTS)
     with (
         tracing(typed["trace"], world, settings) as on_updates,
         progress(settings.episodes, "sweeps" if settings.plans else "episodes") as show,
@@ -81,7 +81,7 @@ def _trained(typed: Typed) -> Training:
 def _refuse_impossible_outputs(settings: Settings, typed: Typed) -> None:
     if settings.plans and typed["trace"]:
         raise InputError(f"{settings.agent} sweeps all states at once and makes no moves to trace; see solve --sweeps")
-    curve = outputs.curve_for(typed, "curve_svg")
+    curve = files.curve_for(typed, "curve_svg")
     if settings.plans and curve not in (None, "error"):
         raise InputError(f"{settings.agent} plays no episodes, so its only curve is its error; leave out --curve")
     if curve == "error" and (reason := why_no_reference(settings, reference_rule(typed["against"]))):
@@ -94,10 +94,10 @@ def _write_files(done: Training, typed: Typed) -> None:
         from engine.run.saved import save_run
 
         save_run(done.run, typed["save"])
-    outputs.write(typed["svg"], lambda: state_board(state))
+    files.write(typed["svg"], lambda: state_board(state))
     curve = typed["curve"] or most_telling(state.world, state.settings)
-    outputs.write(typed["curve_svg"], lambda: run_curves([done.run], curve))
-    outputs.write(typed["csv"], lambda: state_table(state))
+    files.write(typed["curve_svg"], lambda: run_curves([done.run], curve))
+    files.write(typed["csv"], lambda: state_table(state))
 
 
 def _document(done: Training) -> dict[str, Any]:
@@ -152,9 +152,8 @@ def _hints(done: Training) -> dict[str, str]:
 
 
 def _rms_error(state: LearnerState) -> float:
-    return ReferenceValues.of(TargetPolicy(state.world, state.settings.gamma, follow=state.settings.follow)).rms_error(
-        state
-    )
+    followed = TargetPolicy(state.world, state.settings.gamma, follow=state.settings.follow)
+    return ReferenceValues.of(followed).rms_error(state)
 
 
 def _effort(state: LearnerState) -> Iterator[str]:
@@ -166,12 +165,10 @@ def _effort(state: LearnerState) -> Iterator[str]:
     yield f"{counted(episodes, 'episode')}, {counted(state.now.step, 'step')}. {_late_return(state)}"
     if cut := state.truncated_episodes:
         limit = f"{counted(cut, 'episode')} at the limit of {counted(state.settings.max_steps, 'step')}"
-        is_dropped = state.settings.rule.keeps is Keeps.EPISODE
-        yield (
-            f"Monte Carlo dropped {limit}: with no ending there is no return to learn."
-            if is_dropped
-            else f"Cut {limit}."
-        )
+        if state.settings.rule.keeps is Keeps.EPISODE:
+            yield f"Monte Carlo dropped {limit}: with no ending there is no return to learn."
+        else:
+            yield f"Cut {limit}."
 
 
 def _late_return(state: LearnerState) -> str:
@@ -203,27 +200,21 @@ def _difference_lines(state: LearnerState, update: Update, against: Rule) -> lis
     here = place(world.cell_of(update.state))
     there = "the end of the episode" if update.ended else place(world.cell_of(update.next_state))
     then = "" if update.ahead_action == NO_ACTION else f", and chose {world.actions[update.ahead_action].name} next"
-    old, alpha, reward, gamma, ahead, expected, yours, target = (
-        plain(value, 12)
-        for value in (
-            *(update.old, update.alpha, update.rewards, update.discount, update.ahead_value),
-            *(update.by_the_rule, update.new, update.target),
-        )
-    )
+    exact = partial(plain, digits=12)
+    old, alpha, reward = map(exact, (update.old, update.alpha, update.rewards))
+    yours, target = exact(update.new), exact(update.target)
     less_old = f"({old})" if update.old < 0 else old
-    formula, sums = (
-        ("r", reward)
-        if update.ended
-        else (f"r + γ × {against.ahead.format(state='s′', action='a′')}", f"{reward} + {gamma} × {ahead}")
-    )
+    formula, sums = "r", reward
+    if not update.ended:
+        formula += f" + γ × {against.ahead.format(state='s′', action='a′')}"
+        sums += f" + {exact(update.discount)} × {exact(update.ahead_value)}"
+    taken = world.actions[update.action].name
     return [
         f"Your rule differs from {rule} at step {update.step:,}, in episode {update.episode:,}.",
-        wrapped(
-            f"At {here} the agent took {world.actions[update.action].name}, was paid {reward}, reached {there}{then}."
-        ),
+        wrapped(f"At {here} the agent took {taken}, was paid {reward}, reached {there}{then}."),
         "",
         f"{rule}: Q + α × ({formula} − Q)",
-        f"  {old} + {alpha} × ({sums} − {less_old}) = {expected}",
+        f"  {old} + {alpha} × ({sums} − {less_old}) = {exact(update.by_the_rule)}",
         f"Your rule returned {yours}, as if its target were {target}:",
         f"  {old} + {alpha} × ({target} − {less_old}) = {yours}",
     ]

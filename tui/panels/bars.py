@@ -1,4 +1,4 @@
-"""The header, the status line and the timeline."""
+"""The one-line panels: the header, the status line, the timeline and the caption under a board."""
 
 from collections.abc import Sequence
 
@@ -6,8 +6,11 @@ from engine.events import ENDED, TRUNCATED
 from engine.options import Value
 from engine.run.state import LearnerState
 from engine.settings import Settings
-from engine.wording import fitted, plain
-from tui.render.lines import BOLD, Line, Span, clipped, fitting, gap, joined, spread, width_of
+from engine.wording import fitted, percent, plain
+from tui.panels.overlays import Overlays
+from tui.render.board.colouring import legend
+from tui.render.board.scene import Scene
+from tui.render.lines import Line, Span, bold, clipped, fitting, gap, joined, labelled, spread, width_of
 from tui.render.palette import Palette
 from tui.reports.names import SYMBOLS
 from tui.session import speed
@@ -21,6 +24,10 @@ SPENT_EPSILON = 1e-6
 PACE_WIDTH = 30
 # Left for the keys in the status line, before the return is given any.
 KEYS_WIDTH = 40
+RUN_KEYS = ("n", "step"), ("t", "turbo"), ("b", "back"), ("s", "settings"), ("v", "overlay"), ("u", "until")
+MORE_KEYS = ("y", "why"), ("2", "versus"), ("x", "many seeds"), ("m", "edit")
+DRIVING_KEYS = ("arrows", "move"), ("d", "stop driving")
+WALKS = {"goal": "goal in {moves:,}", "hole": "hole in {moves:,}", "loop": "loops"}
 
 
 def _setting(name: str, value: Value) -> tuple[str, str]:
@@ -29,12 +36,12 @@ def _setting(name: str, value: Value) -> tuple[str, str]:
 
 
 def settings_line(settings: Settings, epsilon: float, palette: Palette, colour: int, roomy: bool = False) -> Line:
-    parts: list[Line] = [[Span(settings.title, colour, flags=BOLD)]]
+    parts: list[Line] = [[bold(settings.title, colour)]]
     for name, value in settings.in_force().items():
         if name not in ELSEWHERE and value != QUIET.get(name) and (roomy or name != "max_steps"):
             spent = name == "epsilon" and 0 < epsilon < SPENT_EPSILON
             label, text = _setting(name, epsilon if name == "epsilon" else value)
-            parts.append([Span(label, palette.muted), Span("≈0" if spent else text, palette.text)])
+            parts.append([Span(label, palette.muted), Span("≈0" if spent else text)])
     return joined(parts, 2 if roomy else 1)
 
 
@@ -49,17 +56,16 @@ def name_of(trainer: Trainer, trainers: Sequence[Trainer]) -> str:
 def header(session: Session, palette: Palette, width: int) -> Line:
     state, level = session.trainer.state, session.world.level
     for roomy in (True, False):
-        brand = [Span(" gridtui  ", palette.agent, flags=BOLD) if roomy else gap(1)]
+        brand = [bold(" gridtui  ", palette.agent) if roomy else gap(1)]
         pace = [_pace(session, palette, roomy), gap(1)]
         settings = settings_line(state.settings, state.now.epsilon, palette, palette.series[session.focus], roomy)
-        form = Span(
-            f" {level.rows}×{level.columns}, {level.format} format" if roomy else f" {level.format}", palette.muted
-        )
+        shape = f" {level.rows}×{level.columns}, {level.format} format" if roomy else f" {level.format}"
+        form = Span(shape, palette.muted)
         # The pace keeps room for its longest words, so that the rest holds still.
         room = width - width_of([*brand, form, *settings]) - max(width_of(pace), PACE_WIDTH * roomy) - 3
         if room >= len(level.name):
             break
-    name = [*brand, *clipped([Span(level.name, palette.text, flags=BOLD)], max(room, 6)), form]
+    name = [*brand, *clipped([bold(level.name)], max(room, 6)), form]
     start = min((width - width_of(settings)) // 2, width - width_of(settings) - PACE_WIDTH)
     return spread([*name, gap(max(2, start - width_of(name))), *settings], pace, width)
 
@@ -67,66 +73,39 @@ def header(session: Session, palette: Palette, width: int) -> Line:
 def _pace(session: Session, palette: Palette, roomy: bool) -> Span:
     trainer, rate = session.trainer, session.rate
     if job := next((trainer.job for trainer in session.trainers if trainer.job), None):
-        return Span(f"▶▶ {job.label if roomy else job.label.split()[0]}", palette.updated, flags=BOLD)
+        return bold(f"▶▶ {job.label if roomy else job.label.split()[0]}", palette.updated)
     if session.is_driven:
-        return Span("◆ you drive", palette.agent, flags=BOLD)
+        return bold("◆ you drive", palette.agent)
     if rate == speed.TURBO and session.playing:
         waiting = any(trainer.is_compiling for trainer in session.trainers)
-        return Span("▶▶ turbo" + (", compiling" if roomy else "…") * waiting, palette.updated, flags=BOLD)
+        return bold("▶▶ turbo" + (", compiling" if roomy else "…") * waiting, palette.updated)
     moves = rate or float(f"{speed.automatic(trainer.state):.2g}")
     count = f"{moves:,.0f}" if moves < 10_000 else fitted(moves, 4)
     pace = "turbo" if rate == speed.TURBO else f"{'auto ' * (rate is None)}{count}{' steps' * roomy}/s"
     if session.playing:
-        return Span(f"▶ {pace}", palette.good, flags=BOLD)
-    return Span(
-        f"{'■ done' if session.is_over else '‖ paused'}{f' ({pace})' * (roomy or rate is not None)}",
-        palette.muted,
-        flags=BOLD,
-    )
+        return bold(f"▶ {pace}", palette.good)
+    stopped = "■ done" if session.is_over else "‖ paused"
+    return bold(f"{stopped} ({pace})" if roomy or rate is not None else stopped, palette.muted)
 
 
 def episode_of(state: LearnerState) -> tuple[int, float]:
     """The number and the return so far of the episode that the latest move belongs to."""
     now = state.now
-    finished = (
-        state.settings.plans
-        or (now.length == 0 and now.episode > 0)
-        or (state.moved and state.moved.events & (ENDED | TRUNCATED))
-    )
+    has_ended = state.moved and state.moved.events & (ENDED | TRUNCATED)
+    finished = state.settings.plans or has_ended or (now.length == 0 and now.episode > 0)
     return (now.episode, now.last_score) if finished else (now.episode + 1, now.score)
 
 
 def status(session: Session, palette: Palette, width: int) -> Line:
     state, budget = session.trainer.state, session.trainer.run.budget
     episode, score = episode_of(state)
-    figures = [
-        (
-            "Episode ",
-            f"{episode:,}",
-            f" of {max(budget, episode):,}" if width >= 60 and not state.settings.plans else "",
-        ),
-        ("Step ", f"{state.now.step:,}", ""),
-    ]
-    figures += [("Return ", plain(score).ljust(5), "")] if not state.settings.plans else []
-    parts = [
-        [Span(name, palette.muted), Span(value, palette.text, flags=BOLD), Span(rest, palette.muted)]
-        for name, value, rest in figures
-    ]
+    out_of = Span(f" of {max(budget, episode):,}" if width >= 60 and not state.settings.plans else "", palette.muted)
+    parts = [[*labelled("Episode", f"{episode:,}", palette), out_of], labelled("Step", f"{state.now.step:,}", palette)]
+    if not state.settings.plans:
+        parts.append(labelled("Return", plain(score).ljust(5), palette))
     right = joined(parts if width_of(joined(parts)) <= width - KEYS_WIDTH else parts[:2])
-    keys = [
-        ("space", "pause" if session.is_busy else "play"),
-        ("n", "step"),
-        ("t", "turbo"),
-        ("b", "back"),
-        ("s", "settings"),
-        ("v", "overlay"),
-        ("u", "until"),
-        ("y", "why"),
-        ("2", "versus"),
-        ("x", "many seeds"),
-        ("m", "edit"),
-    ]
-    keys = [("arrows", "move"), ("d", "stop driving")] if session.is_driven else keys
+    toggle = "space", "pause" if session.is_busy else "play"
+    keys = DRIVING_KEYS if session.is_driven else (toggle, *RUN_KEYS, *MORE_KEYS)
     return spread(key_hints([("?", "help"), *keys], palette, width - width_of(right) - 3), [*right, gap(1)], width)
 
 
@@ -148,5 +127,50 @@ def timeline(session: Session, palette: Palette, width: int) -> Line:
 
 def key_hints(hints: Sequence[tuple[str, str]], palette: Palette, width: int) -> Line:
     """As many as fit, from the first."""
-    parts = [[Span(key, palette.accent, flags=BOLD), Span(f" {what}", palette.muted)] for key, what in hints]
+    parts = [[bold(key, palette.accent), Span(f" {what}", palette.muted)] for key, what in hints]
     return [Span(" "), *fitting(parts, width - 1)]
+
+
+def caption(trainer: Trainer, scene: Scene, overlays: Overlays, palette: Palette, width: int) -> Line:
+    left, right = greedy_summary(trainer, palette), legend(scene, _overlay_name(trainer, overlays), palette)
+    return [Span(" "), *spread(left, right if width_of([*left, *right]) + 3 <= width else right[:1], width - 2)]
+
+
+def rival_caption(session: Session, index: int, palette: Palette, width: int) -> Line:
+    """The longest form that fits. The learner's name is the last thing to go."""
+    trainer, colour = session.trainers[index], palette.series[index]
+    mark, state = Span("▶ " if index == session.focus else "  ", colour), trainer.state
+    full = settings_line(state.settings, state.now.epsilon, palette, colour)
+    name = [bold(name_of(trainer, session.trainers), colour)]
+    summary, episode = greedy_summary(trainer, palette), Span(f"  episode {episode_of(state)[0]:,}", palette.muted)
+    forms = ((full, [*summary, episode]), (full, summary), (name, summary), (name, summary[1:2]))
+    left, right = next((form for form in forms if width_of([*form[0], *form[1]]) + 5 <= width), (name, []))
+    return spread([mark, *left], right, width - 1)
+
+
+def greedy_summary(trainer: Trainer, palette: Palette) -> Line:
+    """A label, then the figure."""
+    state, analysis = trainer.state, trainer.analysis
+    if state.settings.predicts:
+        reference = analysis.reference(state)
+        return labelled("RMS error", plain(reference.rms_error(state), 3) if reference else "…", palette)
+    if state.now.step == 0:
+        return labelled("greedy path:", "none yet", palette)
+    if not state.world.drifts and len(state.world.starts) == 1:
+        route = analysis.route(state)
+        words = WALKS[route.walk.outcome].format(moves=route.walk.moves) if route else "…"
+        verdict = analysis.verdict(state) if words.startswith("goal") else None
+        return labelled("greedy path:", words, palette, palette.good if verdict and verdict.solved else palette.text)
+    verdict, exact = analysis.verdict(state), analysis.exact(state)
+    if verdict is None or exact is None:
+        return labelled("greedy success:", "…", palette)
+    best = Span(f" (best policy's {percent(exact.optimum.success)})", palette.muted)
+    ink = palette.good if verdict.solved else palette.text
+    return [*labelled("greedy success:", percent(verdict.success), palette, ink), best]
+
+
+def _overlay_name(trainer: Trainer, overlays: Overlays) -> str:
+    settings = trainer.state.settings
+    if overlays.values == "Q-values" and (settings.predicts or settings.plans):
+        return "values"
+    return {"Q-values": "max Q", "error": "largest error"}.get(overlays.values, overlays.values)

@@ -9,7 +9,7 @@ from engine.run.state import Curve
 from engine.wording import plain
 from tui.panels.bars import name_of
 from tui.render.colour import mix
-from tui.render.lines import Line, Span, wrapped
+from tui.render.lines import Line, Span, paragraph
 from tui.render.palette import Palette
 from tui.render.plot import Series, plot, sparkline
 from tui.session.trainer import Trainer
@@ -44,7 +44,7 @@ def curve_lines(
 ) -> list[Line]:
     first, alone = trainers[0], len(trainers) == 1
     if kind == "error" and alone and isinstance(reason := first.analysis.target_policy(first.state), str):
-        return wrapped([Span(reason, palette.muted)], width)
+        return paragraph(reason, width, palette.muted)
     series = [
         _series(trainer, kind, colour, "" if alone else name_of(trainer, trainers))
         for trainer, colour in zip(trainers, palette.series, strict=False)
@@ -53,10 +53,9 @@ def curve_lines(
         if (ghost := trainer.run.ghost) is not None and kind != "error":
             series.insert(0, Series(ghost.episodes, _column(ghost, kind), mix(palette.frame, colour, 0.15), "before"))
     exact = first.analysis.exact(first.state)
-    best = {
-        "return": exact and exact.best_return,
-        "length": first.state.world.shortest_path if exact and not first.state.world.drifts else None,
-    }.get(kind)
+    best = exact.best_return if exact and kind == "return" else None
+    if exact and kind == "length" and not first.state.world.drifts:
+        best = first.state.world.shortest_path
     name = "exact" if first.state.settings.predicts else "best policy" if kind == "return" else "shortest"
     return plot(
         series,
@@ -77,11 +76,6 @@ def spark_line(trainers: Sequence[Trainer], kind: str, palette: Palette, width: 
     for trainer, colour in zip(trainers, palette.series, strict=False):
         series = _series(trainer, kind, colour)
         latest = f" {plain(series.y[-1], 3)} ".ljust(7) if len(series.y) else ""
-        line += [
-            Span(
-                sparkline(series.x, series.y, room - len(latest)) or "·" * (room - 1),
-                colour if latest else palette.frame,
-            ),
-            Span(latest, palette.text),
-        ]
+        spark = sparkline(series.x, series.y, room - len(latest)) or "·" * (room - 1)
+        line += [Span(spark, colour if latest else palette.frame), Span(latest)]
     return line

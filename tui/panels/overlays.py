@@ -1,5 +1,6 @@
 """From a learner and the chosen overlays to the scene on its board."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,6 +23,10 @@ CURVES = ("return", "length", "error")
 MOST_LIT = 2000
 
 
+def cycled(choices: Sequence[str], chosen: str, direction: int = 1) -> str:
+    return choices[(choices.index(chosen) + direction) % len(choices)]
+
+
 @dataclass
 class Overlays:
     values: str = VALUE_OVERLAYS[0]
@@ -31,13 +36,13 @@ class Overlays:
     curve: str = CURVES[0]
 
     def next_values(self, direction: int = 1) -> None:
-        self.values = VALUE_OVERLAYS[(VALUE_OVERLAYS.index(self.values) + direction) % len(VALUE_OVERLAYS)]
+        self.values = cycled(VALUE_OVERLAYS, self.values, direction)
 
     def toggle(self, name: str) -> None:
         setattr(self, name, not getattr(self, name))
 
     def next_curve(self) -> None:
-        self.curve = CURVES[(CURVES.index(self.curve) + 1) % len(CURVES)]
+        self.curve = cycled(CURVES, self.curve)
 
     @property
     def needs_reference(self) -> bool:

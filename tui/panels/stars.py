@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.campaign.progress import MOST_STARS
 from tui.render.colour import WHITE, mix
-from tui.render.lines import BOLD, Line, Span
+from tui.render.lines import Line, Span, bold
 from tui.render.palette import Palette
 from tui.render.surface import CHARACTER, HALVES, INK, Surface
 
@@ -36,11 +36,11 @@ def star_marks(stars: int) -> str:
 
 def star_line(stars: int, palette: Palette) -> list[Span]:
     marks = star_marks(stars)
-    return [Span(marks[:stars], gold(palette), flags=BOLD), Span(marks[stars:], palette.muted)]
+    return [bold(marks[:stars], gold(palette)), Span(marks[stars:], palette.muted)]
 
 
 def total_line(earned: list[int], palette: Palette) -> list[Span]:
-    total = Span(f"★ {sum(earned)}", gold(palette), flags=BOLD)
+    total = bold(f"★ {sum(earned)}", gold(palette))
     return [total, Span(f" of {MOST_STARS * len(earned)}", palette.muted)]
 
 

@@ -15,9 +15,8 @@ from engine.runtime.recording import AGAINST, BY_STUDENT, PLANNED
 from engine.runtime.records import Update
 from engine.wording import counted, plain, signed
 from engine.world.world import NO_STATE
-from tui.panels.equation import equation, terms_of
-from tui.panels.story import action_name, story
-from tui.render.lines import BOLD, Line, Span, gap, joined, width_of
+from tui.panels.move import action_name, entry_name, equation, story, terms_of
+from tui.render.lines import Line, Span, bold, gap, joined, labelled, width_of
 from tui.render.palette import Palette
 from tui.session.trainer import Trainer
 
@@ -85,7 +84,7 @@ def _sweep_lines(state: LearnerState, cursor: Cell | None, palette: Palette) -> 
     world, sweep, gamma = state.world, state.sweep, plain(state.settings.gamma)
     change = np.abs(sweep.values - sweep.before)
     at = int(change.argmax()) if cursor is None or world.state_at[cursor] == NO_STATE else int(world.state_at[cursor])
-    improved, value = int(sweep.improved), Span(plain(sweep.values[at]), palette.updated, flags=BOLD)
+    improved, value = int(sweep.improved), bold(plain(sweep.values[at]), palette.updated)
     changed = f"{counted(int((change > 0).sum()), 'value')}, by at most {plain(change.max(), 3)}"
     words = f"Sweep {state.now.step:,} changed {changed if change.any() else 'nothing'}."
     if improved >= 0:
@@ -101,17 +100,13 @@ def _sweep_lines(state: LearnerState, cursor: Cell | None, palette: Palette) -> 
         rule = " ← Σ π(a) × Q(s,a), where Q(s,a) = Σ p × (r + γ × V(s′))"
         followed = sweep.followed[at]
         parts = [f"{plain(followed[a], 3)}×{plain(state.q[at, a])}" for a in np.flatnonzero(followed)]
-    numbers = [value, gap(len(entry.text) - len(value.text)), Span(" ← " + " + ".join(parts), palette.text)]
-    return [[Span(words, palette.text)], [entry, Span(rule, palette.muted)], numbers]
+    numbers = [value, gap(len(entry.text) - len(value.text)), Span(" ← " + " + ".join(parts))]
+    return [[Span(words)], [entry, Span(rule, palette.muted)], numbers]
 
 
 class Aside(NamedTuple):
     brief: Line  # a few characters, beside the equation
     full: Line  # a line of its own
-
-
-def labelled(label: str, value: str, palette: Palette, colour: int | None = None) -> Line:
-    return [Span(f"{label} ", palette.muted), Span(value, colour or palette.text, flags=BOLD)]
 
 
 def aside_of(trainer: Trainer, palette: Palette) -> Aside:
@@ -123,13 +118,8 @@ def aside_of(trainer: Trainer, palette: Palette) -> Aside:
     return Aside([Span(told[0], palette.updated)] if told[0] else [], [Span(told[1], palette.muted)])
 
 
-def _entry(state: LearnerState, update: Update) -> str:
-    cell = place(state.world.cell_of(update.state))
-    return cell if state.settings.predicts else f"{cell} {action_name(state.world, update.state, update.action)}"
-
-
 def _other_updates(state: LearnerState, update: Update) -> tuple[str, str] | None:
-    settings, keeps, entry = state.settings, state.settings.rule.keeps, _entry(state, update)
+    settings, keeps, entry = state.settings, state.settings.rule.keeps, entry_name(state, update)
     others = state.moved.logged - 1 if state.moved else 0
     if keeps is Keeps.EPISODE:
         return (
@@ -144,7 +134,9 @@ def _other_updates(state: LearnerState, update: Update) -> tuple[str, str] | Non
         return f"+{others:,} traced", f"{shared}. Traces fade by γλ = {plain(settings.gamma * settings.lambda_)}."
     if keeps is Keeps.MODEL:
         largest = sorted((one for one in state.updates if one.kind == PLANNED), key=lambda one: -abs(one.error))
-        told = (f"{_entry(state, one)} {plain(one.old, 3)} to {plain(one.new, 3)}" for one in largest[:PLANNED_SHOWN])
+        told = (
+            f"{entry_name(state, one)} {plain(one.old, 3)} to {plain(one.new, 3)}" for one in largest[:PLANNED_SHOWN]
+        )
         return f"+{others:,} planned", f"Then {counted(others, 'update')} from memory (lit): {';  '.join(told)}"
     if keeps is Keeps.TWO_TABLES:
         return "", "One table picks the next action and the other values it. The board shows their mean."
@@ -157,10 +149,8 @@ def _other_rules(trainer: Trainer, palette: Palette) -> Aside:
     briefs, fulls = [], []
     for rule, other in targets.items():
         if rule is not trainer.state.settings.rule:
-            (short, which), action = (
-                CONTRASTS[rule],
-                action_name(trainer.state.world, trainer.state.updates[0].next_state, other.action),
-            )
+            short, which = CONTRASTS[rule]
+            action = action_name(trainer.state.world, trainer.state.updates[0].next_state, other.action)
             briefs.append(labelled(short, plain(other.target), palette, palette.accent))
             if rule is SARSA and trainer.state.updates[0].events & DRIVEN:
                 which = "next action that it would choose"
@@ -170,7 +160,7 @@ def _other_rules(trainer: Trainer, palette: Palette) -> Aside:
 
 
 def _student(trainer: Trainer, update: Update, palette: Palette) -> Aside:
-    colour = None if trainer.against is None else palette.bad if trainer.has_differed else palette.good
+    colour = palette.text if trainer.against is None else palette.bad if trainer.has_differed else palette.good
     returned = labelled("Your update function returned", plain(update.new, 10), palette, colour)
     if trainer.against is None:
         return Aside([], returned)

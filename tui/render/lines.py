@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-BACKGROUND = 1 << 24  # as a colour: whatever is behind
+from tui.render.colour import ink_on
+from tui.render.palette import Palette
+
+BACKGROUND, TEXT = 1 << 24, 2 << 24  # as colours: whatever is behind, and the theme's ordinary text
 BOLD, REVERSE, UNDERLINE = 1, 2, 4
 BLOCKS = " ▏▎▍▌▋▊▉█"
 # Anything but the Latin, Greek, arrows, boxes, stars and braille that nearly every line is made of.
@@ -15,7 +18,7 @@ _MAYBE_WIDE = re.compile("[^ -~®-˿Α-ω‖…′←-⋿─-◼★☆⠀-⣿]")
 
 class Span(NamedTuple):
     text: str
-    ink: int = BACKGROUND
+    ink: int = TEXT
     paper: int = BACKGROUND
     flags: int = 0
 
@@ -25,6 +28,23 @@ Line = Sequence[Span]
 
 def gap(width: int) -> Span:
     return Span(" " * width)
+
+
+def bold(text: str, ink: int = TEXT) -> Span:
+    return Span(text, ink, flags=BOLD)
+
+
+def highlight(text: str, colour: int) -> Span:
+    """On a block of colour. It is drawn reversed, so that it stands out without colour too."""
+    return Span(text, colour, ink_on(colour), BOLD | REVERSE)
+
+
+def labelled(label: str, value: str, palette: Palette, colour: int = TEXT) -> Line:
+    return [Span(f"{label} ", palette.muted), bold(value, colour)]
+
+
+def headed(heading: str, text: str, palette: Palette) -> Line:
+    return [bold(f"{heading}: ", palette.updated), Span(text)]
 
 
 def text_of(line: Line) -> str:
@@ -86,6 +106,30 @@ def wrapped(line: Line, width: int) -> list[Line]:
                 lines[-1].append(span._replace(text=piece if cell_len(piece) <= room else piece.rstrip()))
                 room -= cell_len(piece)
     return list(lines)
+
+
+def paragraph(text: str, width: int, ink: int = TEXT) -> list[Line]:
+    return wrapped([Span(text, ink)], width)
+
+
+def all_wrapped(lines: Iterable[Line], width: int) -> list[Line]:
+    return [part for line in lines for part in wrapped(line, width)]
+
+
+def indented(lines: Iterable[Line]) -> list[Line]:
+    return [[gap(1), *line] for line in lines]
+
+
+def packed(messages: Sequence[Line], width: int, height: int) -> list[Line]:
+    """The first message, and as many of the others as fit whole."""
+    lines: list[Line] = []
+    for message in messages:
+        more = wrapped(message, width - 2)
+        if not lines and len(more) > height:
+            more[height - 1 :] = [clipped([*more[height - 1], gap(1), *more[height]], width - 2)]
+        if len(lines) + len(more) <= height:
+            lines += more
+    return indented(lines)
 
 
 def bar(share: float, width: int) -> str:

@@ -46,7 +46,7 @@ class ChartPage(NamedTuple):
     charts: tuple[Chart, ...]
 
 
-def _by_episode(statistics: RunStatistics) -> Points:
+def by_episode(statistics: RunStatistics) -> Points:
     return np.arange(1.0, len(statistics.count) + 1), statistics.mean, statistics.ci95
 
 
@@ -59,9 +59,9 @@ def _finishing(result: Result) -> Points:
 
 
 BANDS, FINISHED, NONE_FINISHED = "mean and 95% band", "over the runs where it finishes", "No greedy trial has finished"
-EXPLORING = Chart("Return while exploring", BANDS, lambda one: _by_episode(one.returns), best=True, trim=True)
+EXPLORING = Chart("Return while exploring", BANDS, lambda one: by_episode(one.returns), best=True, trim=True)
 GREEDY = Chart("Return of the greedy policy", FINISHED, _evaluations, best=True, trim=True, empty=NONE_FINISHED)
-LENGTH = Chart("Moves per episode", BANDS, lambda one: _by_episode(one.lengths), predicts=None, trim=True)
+LENGTH = Chart("Moves per episode", BANDS, lambda one: by_episode(one.lengths), predicts=None, trim=True)
 FINISHING = Chart("Greedy trials that finish", "% of runs", _finishing)
 ERROR = Chart("RMS error of V", BANDS, _evaluations, predicts=True)
 SWEPT_LATE = Chart("Late return", BANDS, score=late, best=True)
@@ -71,25 +71,15 @@ SWEPT_ERROR = Chart("Final RMS error", BANDS, score=final, predicts=True)
 
 def views_of(configurations: Sequence[Configuration]) -> list[ChartPage]:
     kinds = {configuration.settings.predicts for configuration in configurations}
-    controls, predicts, swept = (
-        False in kinds,
-        True in kinds,
-        any(configuration.swept for configuration in configurations),
-    )
-    views = [
-        (
-            swept,
-            ChartPage(
-                "sweep",
-                ((SWEPT_LATE, SWEPT_GREEDY) if controls else ())
-                + ((SWEPT_ERROR,) if predicts and not controls else ()),
-            ),
-        ),
-        (controls, ChartPage("return", (EXPLORING, GREEDY))),
-        (predicts, ChartPage("error", (ERROR,))),
-        (True, ChartPage("length", (LENGTH, FINISHING) if controls else (LENGTH,))),
-    ]
-    shown = [view for wanted, view in views if wanted]
+    controls, predicts = False in kinds, True in kinds
+    shown = []
+    if any(configuration.swept for configuration in configurations):
+        shown.append(ChartPage("sweep", (SWEPT_LATE, SWEPT_GREEDY) if controls else (SWEPT_ERROR,)))
+    if controls:
+        shown.append(ChartPage("return", (EXPLORING, GREEDY)))
+    if predicts:
+        shown.append(ChartPage("error", (ERROR,)))
+    shown.append(ChartPage("length", (LENGTH, FINISHING) if controls else (LENGTH,)))
     if all(most_telling(configuration.world, configuration.settings) == "length" for configuration in configurations):
         shown.insert(0, shown.pop())
     return shown

@@ -80,7 +80,7 @@ def _quicker(level: Sequence[Result]) -> str:
 
 
 def _too_close(results: Sequence[Result], measure: str) -> str:
-    one, other = (agent_name(result.configuration) for result in _ranked(_leaders(results))[:2])
+    one, other = map(_name, _ranked(_leaders(results))[:2])
     return f"These runs do not tell {one} and {other} apart in {measure}: the 95% intervals overlap."
 
 
@@ -119,11 +119,7 @@ def _of_sweep(results: Sequence[Result]) -> str:
 
 
 def _best_values(line: Sequence[Result]) -> str:
-    leaders, name, key = (
-        _leaders(line),
-        agent_name(line[0].configuration),
-        key_name(next(iter(line[0].configuration.swept))),
-    )
+    leaders, name, key = _leaders(line), _name(line[0]), key_name(next(iter(line[0].configuration.swept)))
     if len(leaders) == len(line):
         return f"{name} has no clearly best {key}"
     return f"{name} does best at {key} {' or '.join(str(swept_value(result.configuration)) for result in leaders)}"

@@ -38,10 +38,6 @@ def worth(optimum: solver.Optimum, verdict: solver.Verdict, digits: int = 4) -> 
     """The greedy policy's value beside the best, with enough digits to tell the two apart."""
     own, best = verdict.value, optimum.solution.start_value
     if not verdict.regret:
-        return (
-            f"{plain(own, digits)}, the best possible"
-            if verdict.solved
-            else f"{plain(own, digits)}, and so is the best"
-        )
+        return plain(own, digits) + (", the best possible" if verdict.solved else ", and so is the best")
     digits = next((more for more in range(digits, 12) if plain(own, more) != plain(best, more)), digits)
     return f"{plain(own, digits)}; the best possible is {plain(best, digits)}"

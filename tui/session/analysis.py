@@ -79,11 +79,8 @@ class Analysis:
     def verdict(self, state: LearnerState) -> solver.Verdict | None:
         if (exact := self.exact(state)) is None:
             return None
-
-        def prepare() -> Callable[[], solver.Verdict]:
-            return partial(exact.optimum.judge, state.greedy)
-
-        return self._ask("verdict", state, exact.optimum, self.moment, prepare, rest=0.1)
+        judge = exact.optimum.judge
+        return self._ask("verdict", state, exact.optimum, self.moment, lambda: partial(judge, state.greedy), rest=0.1)
 
     def report(self, state: LearnerState) -> Report | None:
         """At rest, only one on the run exactly as it stands."""
@@ -112,13 +109,8 @@ class Analysis:
     def reference(self, state: LearnerState) -> ReferenceValues | None:
         if isinstance(target_policy := self.target_policy(state), str):
             return None
-        return self._ask(
-            "reference",
-            state,
-            (target_policy.world, target_policy.gamma, target_policy.follow),
-            target_policy,
-            lambda: partial(_reference, target_policy),
-        )
+        subject = target_policy.world, target_policy.gamma, target_policy.follow
+        return self._ask("reference", state, subject, target_policy, lambda: partial(_reference, target_policy))
 
     def error_curve(self, run: Run) -> tuple[Ints, Floats] | None:
         """Steps and the RMS error at each, against today's exact values."""

@@ -21,6 +21,7 @@ POPUP_SECONDS = 0.8
 FLASH_SECONDS = 0.35
 BUMP_REACH = 0.25
 FACES = ((WON, "^‿^"), (FELL | LOST, "x_x"), (BUMPED, ">_<"), (SLIPPED | BLOWN, "o_O"))
+JUMPS = ENDED | FELL | TRUNCATED  # after which the agent is somewhere else
 CALM = "•‿•"
 
 
@@ -47,13 +48,12 @@ class Effects:
         world, moved = state.world, state.moved
         if moved is None:
             return
-        if self._moves and self._moves[-1].events & (ENDED | FELL | TRUNCATED):
+        if self._moves and self._moves[-1].events & JUMPS:
             self._moves = deque([self._moves[-1]], maxlen=TRAIL)
         landing = world.landing_of(moved.state, moved.action, moved.outcome)
         heading, glide = int(world.heading[moved.action, moved.outcome]), min(LONGEST_GLIDE, seconds_to_next)
-        self._moves.append(
-            Seen(time, glide, world.cell_of(moved.state), landing, heading, moved.events, _caption(world, moved))
-        )
+        origin = world.cell_of(moved.state)
+        self._moves.append(Seen(time, glide, origin, landing, heading, moved.events, _caption(world, moved)))
 
     def is_active(self, time: float) -> bool:
         return bool(self._moves) and time < self._moves[-1].at + POPUP_SECONDS
@@ -71,9 +71,7 @@ class Effects:
         return (row + down * share, column + right * share), face
 
     def tints(self, time: float, palette: Palette) -> list[Tint]:
-        moves = [
-            move for move in self._moves if not move.events & (ENDED | FELL | TRUNCATED) or move is self._moves[-1]
-        ]
+        moves = [move for move in self._moves if not move.events & JUMPS or move is self._moves[-1]]
         if not moves:
             return []
         fading = 0.4 * 0.62 ** np.arange(len(moves))[::-1]

@@ -104,10 +104,8 @@ class Playback:
 
     def _finished(self, trainer: Trainer, job: Job | None) -> None:
         if isinstance(job, ToCondition):
-            who, label = (
-                f"{trainer.state.settings.title}: " if len(self.trainers) > 1 else "",
-                job.until.condition.label,
-            )
+            who = f"{trainer.state.settings.title}: " if len(self.trainers) > 1 else ""
+            label = job.until.condition.label
             if job.reached:
                 self.say(f"{who}Stopped at step {trainer.run.step:,}: {label}.", "good")
             else:
@@ -117,12 +115,9 @@ class Playback:
 
     def _guarded(self, act: Callable[..., None], *arguments: object) -> None:
         """A student's mistake or an overflow stops the run and is shown; the app lives."""
+        has_student = any(trainer.state.settings.rule is STUDENT for trainer in self.trainers)
         try:
-            with (
-                watchdog()
-                if any(trainer.state.settings.rule is STUDENT for trainer in self.trainers)
-                else nullcontext()
-            ):
+            with watchdog() if has_student else nullcontext():
                 act(*arguments)
         except InputError as error:
             self.pause()
@@ -145,9 +140,8 @@ class Playback:
         self.now, self.notice = self.clock(), None
         if self.is_over:
             for trainer in self.trainers:
-                trainer.run.budget = trainer.state.now.episode + trainer.state.settings.episodes * (
-                    not trainer.state.has_settled
-                )
+                more = 0 if trainer.state.has_settled else trainer.state.settings.episodes
+                trainer.run.budget = trainer.state.now.episode + more
 
     def toggle(self) -> None:
         self.pause() if self.is_busy else self.play()

@@ -1,7 +1,7 @@
 """A level being played, and changing what is played: settings, rivals, restarts and reloads."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from engine.errors import InputError
@@ -36,7 +36,7 @@ class Session(Playback):
         self.file_problem: str | None = None  # stands until a good save
         about = f"{self.world.level.about} {self.file.assumption if self.file else ''}".strip()
         self.about = Notice(about, until=self.now + ABOUT_SECONDS)
-        self._undo: list[list[tuple[Run, Options]]] = []
+        self._undo: list[Sequence[tuple[Run, Options]]] = []
 
     def _first_trainers(self, opening: Opening) -> list[Trainer]:
         if opening.run is not None:
@@ -122,10 +122,8 @@ class Session(Playback):
     def _keep_for_undo(self) -> None:
         if any(trainer.run.furthest for trainer in self.trainers):
             self.before_replacing()
-            self._undo = [
-                *self._undo[1 - UNDOABLE :],
-                [(trainer.run.fork(), dict(trainer.typed)) for trainer in self.trainers],
-            ]
+            runs = [(trainer.run.fork(), dict(trainer.typed)) for trainer in self.trainers]
+            self._undo = [*self._undo[1 - UNDOABLE :], runs]
 
     def _start_again(self, trainer: Trainer, world: World) -> None:
         before = trainer.state
@@ -136,17 +134,16 @@ class Session(Playback):
 
     # Changing
 
-    def retune(self, changes: Mapping[str, Value | None]) -> None:
-        """Change the focused learner's settings from this step on. `None` gives an option up."""
+    def retune(self, typed: Options) -> None:
+        """Change the focused learner's settings from this step on."""
         trainer = self.trainer
-        typed = {name: value for name, value in {**trainer.typed, **changes}.items() if value is not None}
         settings = fit(trainer.state.world, typed)
         afresh = settings.plans != trainer.state.settings.plans or trainer.run.furthest == 0
         if afresh:
             self._keep_for_undo()
         elif settings != trainer.state.settings:
             self._keep_future()
-        trainer.typed = typed
+        trainer.typed = dict(typed)
         if afresh:
             self._start_again(trainer, trainer.state.world)
         elif settings != trainer.state.settings:
@@ -207,9 +204,8 @@ class Session(Playback):
         }
         self.file = file
         self._keep_for_undo()
-        if self.keeps_table and all(
-            new.plans == trainer.state.settings.plans for new, trainer in zip(settled, self.trainers, strict=True)
-        ):
+        were_planning = [trainer.state.settings.plans for trainer in self.trainers]
+        if self.keeps_table and were_planning == [settings.plans for settings in settled]:
             self._adapt(world, settled)
         else:
             self._retrain(world)

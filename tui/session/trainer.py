@@ -108,10 +108,8 @@ class Trainer:
         from engine.run.warmup import warm_up
 
         learner = self.run.learner
-        if (
-            isinstance(learner, Learner)
-            and (key := (learner.learn, self.state.world.action_count)) not in self._warming
-        ):
+        actions = self.state.world.action_count
+        if isinstance(learner, Learner) and (key := (learner.learn, actions)) not in self._warming:
             self._warming[key] = in_background(lambda: warm_up(learner))
         self._moves_to_hand()
 
@@ -175,7 +173,7 @@ class Trainer:
         """Get on with the job. Returns it once it is done."""
         job = self.job
         self.effects.clear()
-        if job and self._repeat(type(job), lambda moves: job.advance(self.run, moves, self._lookout()), deadline):
+        if job and self._repeat(type(job), lambda moves: job.advance(self.run, moves, self._breakpoint()), deadline):
             self.job = None
             return job
         return None
@@ -206,7 +204,7 @@ class Trainer:
         return False
 
     def _hurry(self, end: int, stop_on: int, deadline: float) -> bool:
-        run, stop_at, stopped = self.run, self._lookout(stop_on), False
+        run, stop_at, stopped = self.run, self._breakpoint(stop_on), False
 
         def advance(moves: int) -> bool:
             nonlocal stopped
@@ -217,7 +215,7 @@ class Trainer:
         self._repeat(stop_at is None, advance, deadline)
         return stopped
 
-    def _lookout(self, stop_on: int = 0) -> Breakpoint | None:
+    def _breakpoint(self, stop_on: int = 0) -> Breakpoint | None:
         stop_on |= DIFFERED if self.against else 0
         return Breakpoint(stop_on) if stop_on else None
 

@@ -14,7 +14,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui.render.lines import BACKGROUND, BOLD, REVERSE, UNDERLINE, Line, Span, padded, width_of
+from tui.render.lines import BACKGROUND, BOLD, REVERSE, TEXT, UNDERLINE, Line, padded, width_of
 from tui.render.palette import PALETTES, Palette
 
 # Spans that a rationed canvas repaints in one frame. A large board in turbo can change five times as many.
@@ -26,8 +26,8 @@ Painter = Callable[[Palette, int, int], Sequence[Line]]
 
 
 @lru_cache(maxsize=16384)
-def style_of(ink: int, paper: int, flags: int, background: int) -> Style:
-    ink, paper = (background if colour == BACKGROUND else colour for colour in (ink, paper))
+def style_of(ink: int, paper: int, flags: int, text: int, background: int) -> Style:
+    ink, paper = ({TEXT: text, BACKGROUND: background}.get(colour, colour) for colour in (ink, paper))
     return Style(
         color=Color.from_rgb(*ink.to_bytes(3)),
         bgcolor=Color.from_rgb(*paper.to_bytes(3)),
@@ -105,7 +105,8 @@ class Canvas(Widget):
         palette, width = self.palette, self.size.width
         background = palette.bar if self.has_class("bar") else palette.background
         line = padded(self.lines[y] if y < len(self.lines) else [], width)
-        segments = [Segment(text, style_of(ink, paper, flags, background)) for text, ink, paper, flags in line if text]
+        plain = palette.text, background
+        segments = [Segment(text, style_of(ink, paper, flags, *plain)) for text, ink, paper, flags in line if text]
         return Strip(segments, width)
 
 
@@ -113,7 +114,7 @@ def rich_text(line: Line, palette: Palette) -> Text:
     """For Textual's own lists and tables, whose cursor shows through wherever a span has no paper."""
     text = Text(no_wrap=True)
     for words, ink, paper, flags in line:
-        style = style_of(ink, paper, flags, palette.background)
+        style = style_of(ink, paper, flags, palette.text, palette.background)
         text.append(words, Style(color=style.color, bold=style.bold) if paper == BACKGROUND else style)
     return text
 
@@ -141,10 +142,6 @@ def _difference(y: int, old: Line, new: Line, width: int) -> Region:
     return Region(start, y, max(end - start, 1), 1)
 
 
-def _common(old: Line, new: Line) -> Sequence[Span]:
-    return new[
-        : next(
-            (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other),
-            min(len(old), len(new)),
-        )
-    ]
+def _common(old: Line, new: Line) -> Line:
+    differing = (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+    return new[: next(differing, min(len(old), len(new)))]

@@ -126,12 +126,9 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         width, labels, marks = max(len(field.name) for field in self.fields) + 2, [], []
         for field in self.fields:
             value, is_chosen = self.value_of(field), field is self.field
-            less, more = (
-                Content.styled(mark, "$primary bold" if is_chosen else "$border-blurred")
-                if stepped(field.choices, value, way) != value
-                else Content(" ")
-                for mark, way in (("‹", -1), ("›", 1))
-            )
+            style = "$primary bold" if is_chosen else "$border-blurred"
+            less = Content.styled("‹" if stepped(field.choices, value, -1) != value else " ", style)
+            more = Content.styled("›" if stepped(field.choices, value, 1) != value else " ", style)
             ink = "$foreground bold" if is_chosen else "$muted" if value == field.value else "$warning"
             labels.append(Content.styled(field.name.replace("_", "-").ljust(width), ink) + less)
             marks.append(more)

@@ -1,4 +1,4 @@
-"""What the game's screens share: a bar at each end, and panels when there is room."""
+"""A screen with a bar at each end, and panels when there is room."""
 
 import math
 from collections.abc import Sequence
@@ -9,19 +9,20 @@ from textual.geometry import Size
 import levels
 from engine.level.reading import load_level
 from tui.panels.bars import key_hints
-from tui.render.lines import BOLD, Line, Span, gap, spread
+from tui.render.lines import Line, bold, gap, spread
 from tui.render.palette import Palette
 from tui.session.opening import Opening
-from tui.session.session import Session
 from tui.widgets.canvas import screen_bar
 from tui.widgets.screen import GameScreen, KeyAction
 
-ROOMY = Size(120, 36)
+BRANDED_FROM = 110  # columns
 
 Hints = Sequence[tuple[str, str]]
 
 
 class Page(GameScreen):
+    ROOMY = Size(120, 36)
+
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         """The two ends of the top bar."""
         raise NotImplementedError
@@ -34,7 +35,7 @@ class Page(GameScreen):
 
     @property
     def is_roomy(self) -> bool:
-        return self.app.size.width >= ROOMY.width and self.app.size.height >= ROOMY.height
+        return self.app.size.width >= self.ROOMY.width and self.app.size.height >= self.ROOMY.height
 
     def effect_age(self, began: float) -> float:
         """In seconds. With reduced motion, every effect is long over."""
@@ -51,11 +52,11 @@ class Page(GameScreen):
 
     def _header(self, palette: Palette, width: int) -> Line:
         left, right = self.heading(palette)
-        brand = Span(" gridtui  " if self.is_roomy else " ", palette.agent, flags=BOLD)
+        brand = bold(" gridtui  " if width >= BRANDED_FROM else " ", palette.agent)
         return spread([brand, *left], [*right, gap(1)], width)
 
     async def play_freely(self) -> None:
-        await self.app.play(Session(Opening(load_level(levels.names()[0])), self.app.clock))
+        await self.app.open(Opening(load_level(levels.names()[0])))
 
 
 SCROLL = KeyAction("", "↑↓", "Scroll", lambda _: None, listed=False)  # for help: the keys are the text's own

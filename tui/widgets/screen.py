@@ -10,16 +10,17 @@ from typing import Any, ClassVar, NamedTuple
 from textual import events, on
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
+from textual.geometry import Size
 from textual.screen import Screen
 
 from engine.actions import KING_MOVES, STRAIGHT_MOVES
-from engine.errors import InputError
 from tui.navigation import Navigator
 from tui.widgets.canvas import Canvas
 from tui.widgets.clock import FrameClock
 
 # The keys that steer. The diagonals are where a number pad has them.
 MOVE_KEYS = dict(zip(("up", "right", "down", "left", "pageup", "pagedown", "end", "home"), KING_MOVES, strict=True))
+FRAMED_FROM = Size(90, 30)
 
 
 class KeyAction(NamedTuple):
@@ -86,10 +87,8 @@ class GameScreen(Screen[None]):
         """Start something that waits for answers or for a thread. There is one at a time."""
 
         async def run() -> None:
-            try:
+            with self.app.showing_errors():
                 await task()
-            except InputError as error:
-                self.app.complain(error)
             self._has_task = False
             self.wake()
 
@@ -105,11 +104,8 @@ class GameScreen(Screen[None]):
         """Have one frame drawn after this long, in place of any such frame asked for earlier."""
         if self._alarm:
             self._alarm.cancel()
-        self._alarm = (
-            None
-            if seconds is None or seconds == math.inf
-            else asyncio.get_running_loop().call_later(seconds, self.wake)
-        )
+        if seconds is not None and seconds != math.inf:
+            self._alarm = asyncio.get_running_loop().call_later(seconds, self.wake)
 
     def on_mount(self) -> None:
         self._canvases = list(self.query(Canvas))
@@ -132,17 +128,10 @@ class GameScreen(Screen[None]):
         return self.has_more_to_draw() or moving
 
     async def action_perform(self, index: int) -> None:
-        if not self.is_active:  # the key was on its way when another screen opened
-            return
-        try:
+        with self.app.showing_errors():
             if inspect.isawaitable(result := self.ACTIONS[index].run(self)):
                 await result  # so a dialog is ready for the next key
-        except InputError as error:
-            self.app.complain(error)
         self.wake()
-
-
-FRAMED_FROM = 90, 30
 
 
 def start_latest(node: DOMNode, work: Callable[[], Coroutine[Any, Any, None]], group: str = "default") -> None:

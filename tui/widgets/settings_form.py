@@ -1,13 +1,12 @@
 """The learner's options as a form."""
 
 import re
-from collections.abc import Mapping
 
 from engine.algorithms.registry import STUDENT, rules_of
 from engine.errors import InputError
 from engine.level.level import MAX_SIDE, check_size
 from engine.options import OPTIONS, Value, parse_option
-from engine.settings import Settings, fit, used_options
+from engine.settings import Options, Settings, fit, used_options
 from engine.wording import spelt
 from engine.world.world import World
 from tui.widgets.form import Edits, Field
@@ -35,18 +34,21 @@ NOTES = {
 }
 
 
-def parsed(edits: Edits) -> dict[str, Value | None]:
-    special = {("follow", NO_POLICY): None, ("agent", STUDENT.agent): STUDENT.agent}
-    return {
-        name: special[name, text] if (name, text) in special else parse_option(name, text)
-        for name, text in edits.items()
-    }
+def with_edits(typed: Options, edits: Edits) -> dict[str, Value]:
+    """The options that have been chosen, once a form's edits are counted."""
+    chosen = dict(typed)
+    for name, text in edits.items():
+        if (name, text) == ("follow", NO_POLICY):
+            chosen.pop(name, None)
+        else:
+            chosen[name] = text if (name, text) == ("agent", STUDENT.agent) else parse_option(name, text)
+    return chosen
 
 
-def option_fields(world: World, typed: Mapping[str, Value], edits: Edits, has_student: bool = False) -> list[Field]:
+def option_fields(world: World, typed: Options, edits: Edits, has_student: bool = False) -> list[Field]:
     """The options that the agent uses, once the edits to which agent and which policy are counted."""
     shaping = {name: edits[name] for name in ("agent", "policy", "follow") if name in edits}
-    wanted = {name: value for name, value in {**typed, **shaping}.items() if value != NO_POLICY}
+    wanted = with_edits(typed, shaping)
     try:
         values = fit(world, wanted).in_force()
     except InputError:  # options that are fine apart can clash for another agent; show them, to be put right

@@ -6,7 +6,7 @@ from textual.widgets import Static
 
 from engine.campaign.progress import MOST_STARS
 from tui.panels.stars import EFFECT_SECONDS, large_stars, star_marks, total_line
-from tui.render.lines import BOLD, Line, Span, centred
+from tui.render.lines import Line, Span, bold, centred
 from tui.render.palette import Palette
 from tui.screens.campaign.stages import campaign, stars_earned
 from tui.widgets.canvas import Canvas, panel
@@ -27,7 +27,7 @@ class EndingScreen(Page):
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         title = "Campaign complete" if all(self._earned) else "The lessons"
-        return [Span(title, palette.text, flags=BOLD)], total_line(self._earned, palette)
+        return [bold(title)], total_line(self._earned, palette)
 
     def body(self) -> ComposeResult:
         yield Canvas(self._banner, id="banner")
@@ -46,7 +46,7 @@ class EndingScreen(Page):
     def _banner(self, palette: Palette, width: int, height: int) -> list[Line]:
         left = sum(stars < MOST_STARS for stars in self._earned)
         words = f"Stars are left on {left} of the stages." if left else "Every star!"
-        told = [*total_line(self._earned, palette), Span(f"  {words}", palette.text)], [Span(ONWARD, palette.muted)]
+        told = [*total_line(self._earned, palette), Span(f"  {words}")], [Span(ONWARD, palette.muted)]
         lines = [centred(line, width) for line in told]
         average, age = sum(self._earned) // len(self._earned), self.effect_age(self._opened)
         return [*large_stars(average, age, palette, width, height - len(lines)), *lines]

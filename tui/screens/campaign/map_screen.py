@@ -13,11 +13,11 @@ from tui.panels.stars import gold, star_line, star_marks, total_line
 from tui.render.board.layer import BoardLayer
 from tui.render.board.scene import Scene
 from tui.render.colour import BLACK, WHITE, mix
-from tui.render.lines import BOLD, REVERSE, Line, Span, gap, wrapped
+from tui.render.lines import BOLD, REVERSE, Line, Span, all_wrapped, bold, gap, headed
 from tui.render.palette import Palette
 from tui.render.surface import Surface
 from tui.screens.campaign.ending_screen import EndingScreen
-from tui.screens.campaign.panels import labelled_text, threshold_line
+from tui.screens.campaign.panels import threshold_line
 from tui.screens.campaign.stage_screen import StageScreen
 from tui.screens.campaign.stages import LoadedStage, campaign, next_unfinished, stars_earned
 from tui.session.effects import CALM
@@ -138,7 +138,7 @@ class CampaignScreen(Page):
         return campaign()[self.chosen]
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
-        return [Span("Campaign", palette.text, flags=BOLD)], total_line(self._earned, palette)
+        return [bold("Campaign")], total_line(self._earned, palette)
 
     def body(self) -> ComposeResult:
         yield self._map
@@ -182,12 +182,12 @@ class CampaignScreen(Page):
     def _summary(self, palette: Palette, width: int, _: int) -> list[Line]:
         loaded, stage, stars = self.loaded, self.loaded.stage, self._earned[self.chosen]
         parts: list[Line] = [
-            [Span(loaded.title, palette.text, flags=BOLD), gap(2), *star_line(stars, palette)],
+            [bold(loaded.title), gap(2), *star_line(stars, palette)],
             [Span(loaded.world.level.about, palette.accent)],
-            *([[], [Span(stage.briefing, palette.text)]] if self.is_roomy else []),
+            *([[], [Span(stage.briefing)]] if self.is_roomy else []),
             [],
             [Span(stage.challenge, palette.muted)],
             threshold_line(stage, palette),
-            *([[], labelled_text("Lesson", stage.lesson, palette)] if self.is_roomy and stars > 0 else []),
+            *([[], headed("Lesson", stage.lesson, palette)] if self.is_roomy and stars > 0 else []),
         ]
-        return [line for part in parts for line in wrapped(part, width)]
+        return all_wrapped(parts, width)

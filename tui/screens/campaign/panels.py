@@ -1,19 +1,33 @@
 """The text and the plots of a stage and of its result."""
 
-import numpy as np
 from textual.content import Content
 
 from engine.campaign.stage import Stage
 from engine.options import OPTIONS
 from engine.settings import Options
 from engine.wording import spelt
-from tui.panels.bars import episode_of
-from tui.panels.caption import greedy_summary
+from tui.panels.bars import episode_of, greedy_summary
 from tui.panels.stars import gold, star_line
 from tui.render.colour import mix
-from tui.render.lines import BOLD, Line, Span, bar, gap, joined, spread, width_of, wrapped
+from tui.render.lines import (
+    BOLD,
+    Line,
+    Span,
+    bar,
+    bold,
+    gap,
+    headed,
+    indented,
+    joined,
+    labelled,
+    paragraph,
+    spread,
+    width_of,
+    wrapped,
+)
 from tui.render.palette import Palette
 from tui.render.plot import Series, plot
+from tui.reports.charts import by_episode
 from tui.reports.names import SYMBOLS
 from tui.screens.campaign.attempts import Attempts, Try
 from tui.session.background_experiment import BackgroundExperiment
@@ -24,10 +38,6 @@ VERDICTS = ("No star yet", "One star", "Two stars", "Three stars!")
 CURVE_TITLES = {"return": "Mean return per episode", "length": "Mean moves per episode", "error": "Mean RMS error"}
 SHORTEST_BAR = 0.1
 SPACED_FROM = 8  # rows
-
-
-def labelled_text(label: str, text: str, palette: Palette) -> Line:
-    return [Span(f"{label}: ", palette.updated, flags=BOLD), Span(text, palette.text)]
 
 
 def knobs_text(knobs: Options) -> str:
@@ -45,7 +55,7 @@ def knob_fields(attempts: Attempts) -> list[Field]:
 
 def threshold_line(stage: Stage, palette: Palette) -> Line:
     parts = [
-        [Span("★" * stars, gold(palette), flags=BOLD), Span(f" {stage.measure.show(threshold)}", palette.text)]
+        [bold("★" * stars, gold(palette)), Span(f" {stage.measure.show(threshold)}")]
         for stars, threshold in enumerate(stage.stars, 1)
     ]
     return joined(parts, 3)
@@ -60,9 +70,9 @@ def invitation(stage: Stage) -> Content:
 
 def challenge_lines(attempts: Attempts, palette: Palette, width: int) -> list[Line]:
     stage = attempts.stage
-    lines = [*wrapped([Span(stage.challenge, palette.text)], width), *wrapped(threshold_line(stage, palette), width)]
+    lines = [*paragraph(stage.challenge, width), *wrapped(threshold_line(stage, palette), width)]
     if attempts.shows_solution:
-        lines += wrapped([Span(f"Solution: {knobs_text(stage.solution)}", palette.good)], width)
+        lines += paragraph(f"Solution: {knobs_text(stage.solution)}", width, palette.good)
     return lines
 
 
@@ -71,40 +81,38 @@ def watch_lines(attempts: Attempts, palette: Palette, width: int) -> list[Line]:
     session = attempts.session
     state = session.trainer.state
     progress = [
-        Span("Episode ", palette.muted),
-        Span(f"{episode_of(state)[0]:,}", palette.text, flags=BOLD),
-        Span(f" of {state.settings.episodes:,}  Step ", palette.muted),
-        Span(f"{state.now.step:,}", palette.text, flags=BOLD),
+        *labelled("Episode", f"{episode_of(state)[0]:,}", palette),
+        *labelled(f" of {state.settings.episodes:,}  Step", f"{state.now.step:,}", palette),
     ]
     pace = "▶ " if session.is_busy else "space: another seed  " if session.is_over else "‖ "
     right = [Span(pace, palette.good if session.is_busy else palette.accent), *progress]
     trouble = session.notice and [Span(session.notice.text, palette.bad)]
-    told = wrapped(trouble or labelled_text("Watch", attempts.stage.watch, palette), width - 2)
+    told = wrapped(trouble or headed("Watch", attempts.stage.watch, palette), width - 2)
     left = greedy_summary(session.trainer, palette)
     if width_of([*left, *right]) + 3 > width:
         left = left[:2]  # the label and its figure
-    return [[gap(1), *line] for line in (spread(left, right, width - 2), *told)]
+    return indented([spread(left, right, width - 2), *told])
 
 
 def progress_lines(trial: BackgroundExperiment, palette: Palette, width: int) -> list[Line]:
     done, total = trial.experiment.done, trial.experiment.total
-    words = (
-        "Compiling the learner, the first time only…" if trial.is_compiling else f"Scoring seed {done:,} of {total:,}"
-    )
+    words = f"Scoring seed {done:,} of {total:,}"
+    if trial.is_compiling:
+        words = "Compiling the learner, the first time only…"
     filled = Span(bar(done / total, max(1, min(width, 40))), palette.accent, palette.bar)
-    return [*wrapped([Span(words, palette.text)], width), [], [filled]]
+    return [*paragraph(words, width), [], [filled]]
 
 
 def verdict_lines(stage: Stage, latest: Try, palette: Palette, width: int) -> list[Line]:
     (value, stars), measure = latest.score, stage.measure
-    head = Span(f" {VERDICTS[stars]}", palette.good if stars else palette.text, flags=BOLD)
+    head = bold(f" {VERDICTS[stars]}", palette.good if stars else palette.text)
     before, shown, after = stage.describe(value).partition(measure.show(value))
-    told = [Span(f"You got {before}", palette.text), Span(shown, palette.accent, flags=BOLD)]
-    lines = [[*star_line(stars, palette), head], *wrapped([*told, Span(f"{after}.", palette.text)], width)]
+    told = [Span(f"You got {before}"), bold(shown, palette.accent)]
+    lines = [[*star_line(stars, palette), head], *wrapped([*told, Span(f"{after}.")], width)]
     for needed, threshold in enumerate(stage.stars, 1):
         met = needed <= stars
         bound = f"{'at most' if measure.lower_is_better else 'at least'} {measure.show(threshold)}"
-        mark = Span("✓ ", palette.good, flags=BOLD) if met else Span("✗ ", palette.bad)
+        mark = bold("✓ ", palette.good) if met else Span("✗ ", palette.bad)
         wanted = Span(f"{'★' * needed:4}", gold(palette) if met else palette.muted)
         lines.append([mark, wanted, Span(bound, palette.text if met else palette.muted)])
     return lines
@@ -124,7 +132,7 @@ def try_lines(attempts: Attempts, palette: Palette, width: int, height: int) -> 
     for one in sorted(tries, key=lambda one: [stage.knobs[name].index(value) for name, value in one.knobs.items()]):
         latest, share = one is tries[-1], (one.score.value - worst) / (best - worst)
         label = f"{'▶' if latest else ' '} {knobs_text(one.knobs):{label_width}}  "
-        text = Span(f"{label}{stage.measure.show(one.score.value):>{value_width}} ", palette.text, flags=BOLD * latest)
+        text = Span(f"{label}{stage.measure.show(one.score.value):>{value_width}} ", flags=BOLD * latest)
         length = Span(bar(SHORTEST_BAR + (1 - SHORTEST_BAR) * share, room), _colour(latest, palette))
         lines.append([text, *star_line(one.score.stars, palette), gap(1), length])
         lines += [[]] if height >= max(2 * len(tries), SPACED_FROM) else []
@@ -142,10 +150,8 @@ def curve_lines(attempts: Attempts, palette: Palette, width: int, height: int) -
 def _series(one: Try, kind: str, latest: bool, palette: Palette) -> Series:
     result = one.result
     statistics = {"return": result.returns, "length": result.lengths, "error": result.evaluations}[kind]
-    episodes = np.arange(1, len(statistics.mean) + 1)
-    return Series(
-        episodes, statistics.mean, _colour(latest, palette), knobs_text(one.knobs), statistics.ci95 if latest else None
-    )
+    episodes, means, band = by_episode(statistics)
+    return Series(episodes, means, _colour(latest, palette), knobs_text(one.knobs), band if latest else None)
 
 
 def _colour(latest: bool, palette: Palette) -> int:

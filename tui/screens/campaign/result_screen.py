@@ -11,7 +11,7 @@ from textual.widgets import Static
 from engine.campaign.progress import MOST_STARS
 from engine.errors import InputError
 from tui.panels.stars import EFFECT_SECONDS, large_stars
-from tui.render.lines import BOLD, Line, Span, wrapped
+from tui.render.lines import Line, Span, bold, paragraph
 from tui.render.palette import Palette
 from tui.screens.campaign import panels
 from tui.screens.campaign.attempts import Attempts, Try
@@ -48,16 +48,16 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         attempts = self.attempts
         seeds = Span(f"  {attempts.stage.runs:,} seeds", palette.muted)
-        title = Span(attempts.loaded.title, palette.text, flags=BOLD)
-        return [title], [Span(knobs_text(attempts.knobs), palette.accent, flags=BOLD), seeds]
+        title = bold(attempts.loaded.title)
+        return [title], [bold(knobs_text(attempts.knobs), palette.accent), seeds]
 
     def body(self) -> ComposeResult:
         with Horizontal(id="award"):
-            yield Canvas(self._stars, id="stars")
-            yield Canvas(self._verdict, id="verdict")
-        with Horizontal(id="evidence"):
+            yield Canvas(self._stars)
+            yield Canvas(self._verdict)
+        with Horizontal():
             yield panel(Canvas(self._curve, id="curve"), panels.CURVE_TITLES[self.attempts.loaded.curve])
-            yield panel(Canvas(self._tries, id="tries"), "Your tries")
+            yield panel(Canvas(self._tries), "Your tries")
         yield panel(Prose(self._lesson), "Lesson")
 
     def hints(self) -> Hints:
@@ -88,7 +88,7 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
 
     async def next_stage(self) -> None:
         """Not before the score is in, or its stars would be lost."""
-        if self.is_active and not self._is_scoring:
+        if not self._is_scoring:
             with self.app.batch_update():
                 await self.leave()
                 await self._move_on()
@@ -131,23 +131,13 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
         if self.latest:
             lines = panels.verdict_lines(self.attempts.stage, self.latest, palette, width)
         elif self._error:
-            lines = wrapped([Span(f"These knobs cannot be scored: {self._error}.", palette.bad)], width)
+            lines = paragraph(f"These knobs cannot be scored: {self._error}.", width, palette.bad)
         else:
             lines = panels.progress_lines(self.trial, palette, width)
         return [*[[]] * ((height - len(lines)) // 2), *lines]
 
     def _curve(self, palette: Palette, width: int, height: int) -> list[Line]:
-        if self.latest is None:
-            return []
-        title = self._title(panels.CURVE_TITLES[self.attempts.loaded.curve], palette)
-        return [*title, *panels.curve_lines(self.attempts, palette, width, height - len(title))]
+        return panels.curve_lines(self.attempts, palette, width, height) if self.latest else []
 
     def _tries(self, palette: Palette, width: int, height: int) -> list[Line]:
-        if self.latest is None:
-            return []
-        title = self._title("Your tries", palette)
-        return [*title, *panels.try_lines(self.attempts, palette, width, height - len(title))]
-
-    def _title(self, text: str, palette: Palette) -> list[Line]:
-        """For a panel that has no border to carry it."""
-        return [] if self.is_roomy else [[Span(text, palette.updated, flags=BOLD)]]
+        return panels.try_lines(self.attempts, palette, width, height) if self.latest else []

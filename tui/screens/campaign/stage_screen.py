@@ -13,7 +13,7 @@ from tui.panels.overlays import Overlays, scene_of
 from tui.panels.stars import star_line
 from tui.panels.update import update_lines
 from tui.render.board.scene import Scene
-from tui.render.lines import BOLD, Line, Span, gap
+from tui.render.lines import Line, bold, gap
 from tui.render.palette import Palette
 from tui.reports.charts import TITLES
 from tui.screens.campaign import panels
@@ -71,7 +71,6 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
         self._form = Form(lambda _: panels.knob_fields(self.attempts), self.attempts.turned)
         self._briefing = Prose(can_focus=False)
         self._challenge = Canvas(self._challenge_lines, id="challenge")
-        self._board = Board(self._scene, lambda _, palette, width: self._caption(palette, width))
         self.add_class("briefing")
 
     @property
@@ -80,14 +79,14 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         state, stars = self.attempts.session.trainer.state, self.app.progress.stars(self.loaded.key)
-        title = [Span(self.loaded.title, palette.text, flags=BOLD), gap(1), *star_line(stars, palette)]
+        title = [bold(self.loaded.title), gap(1), *star_line(stars, palette)]
         return title, settings_line(state.settings, state.now.epsilon, palette, palette.accent, self.is_roomy)
 
     def body(self) -> ComposeResult:
         slow = partial(slowed, while_=lambda: self.attempts.session.is_blurred)
         with Container(id="main"):
             with Vertical(id="run"):
-                yield panel(self._board, "One run, with your knobs")
+                yield panel(Board(self._scene, self._caption), "One run, with your knobs")
                 yield panel(Canvas(slow(self._update), id="update"), "Last update")
             with Container(id="side"):
                 with panel(self._briefing, "Briefing"):
@@ -101,12 +100,8 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
         if self.is_briefing:
             return ("enter", "begin"), ("f", "free play"), ("esc", "leave"), ("?", "help")
         turn = "←→" if len(self.loaded.stage.knobs) == 1 else "↑↓←→"
-        first = [
-            ("?", "help"),
-            (turn, "knobs"),
-            ("enter", "score"),
-            *([("s", "solution")] if self.attempts.offers_solution else []),
-        ]
+        solution = [("s", "solution")] if self.attempts.offers_solution else []
+        first = ("?", "help"), (turn, "knobs"), ("enter", "score"), *solution
         more = ("b", "briefing"), ("o", "open"), ("f", "free play"), ("h", "duel"), ("g", "quiz")
         toggle = "pause" if self.attempts.session.is_busy else "play"
         return *first, *more, ("space", toggle), ("n", "step"), ("t", "turbo"), ("esc", "leave")
@@ -150,8 +145,6 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
             await self._form.step(right)
 
     async def go_on(self) -> None:
-        if not self.is_active:
-            return
         if not self.is_briefing:
             await self.app.push_screen(ResultScreen(self.attempts, self._move_on))
             return
@@ -161,10 +154,9 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
         self._has_begun = True
 
     async def open_quiz(self, is_opening: bool = False) -> None:
-        if self.is_active:
-            self.attempts.follow_knobs()
-            self._is_in_quiz = True
-            await self.app.quiz(self.attempts.session, is_opening)
+        self.attempts.follow_knobs()
+        self._is_in_quiz = True
+        await self.app.quiz(self.attempts.session, is_opening)
 
     async def _move_on(self) -> None:
         if following := self.loaded.following:
@@ -177,9 +169,7 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
     async def open_in_full(self) -> None:
         """On a copy of the run, so that what is changed there leaves the stage as it is."""
         self.attempts.follow_knobs()
-        if self.is_active:
-            opening = Opening(self.loaded.file, run=self.attempts.session.trainer.run.fork())
-            await self.app.play(Session(opening, self.app.clock))
+        await self.app.open(Opening(self.loaded.file, run=self.attempts.session.trainer.run.fork()))
 
     # A frame
 
@@ -198,7 +188,7 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
         time = None if self.app.reduced_motion else session.now
         return scene_of(session.trainer, Overlays(), palette, time, None, session.is_blurred)
 
-    def _caption(self, palette: Palette, width: int) -> Sequence[Line]:
+    def _caption(self, _: Scene | None, palette: Palette, width: int) -> Sequence[Line]:
         return [] if self.is_briefing else panels.watch_lines(self.attempts, palette, width)
 
     def _challenge_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
@@ -211,6 +201,5 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
         return update_lines(self.attempts.session.trainer, None, palette, width, height)
 
     def _curve(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
-        return curves.curve_lines(
-            self.attempts.session.trainers, self.loaded.curve, palette, width, height, titled=False
-        )
+        trainers = self.attempts.session.trainers
+        return curves.curve_lines(trainers, self.loaded.curve, palette, width, height, titled=False)

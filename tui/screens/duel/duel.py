@@ -107,10 +107,9 @@ class Duel:
             self.yours.append(state.now.last_score)
 
     def _note_payment(self, moved: Moved) -> None:
-        left = self.world.level.pay == "leave" and not moved.events & FELL
-        cell = (
-            self.world.cell_of(moved.state) if left else self.world.landing_of(moved.state, moved.action, moved.outcome)
-        )
+        cell = self.world.landing_of(moved.state, moved.action, moved.outcome)
+        if self.world.level.pay == "leave" and not moved.events & FELL:
+            cell = self.world.cell_of(moved.state)
         self.paid.pop(cell, None)
         self.paid[cell] = moved.reward
 
@@ -160,6 +159,5 @@ class Duel:
     def _measure(self) -> Standards:
         world, best = self.world, best_policy(self.world, self.settings.gamma)
         trained = solver.evaluate(world, solver.chances_of(world, self.rival.state.greedy), 1.0).start_value
-        return Standards(
-            trained, best_return(world, self.settings, best), best, list(solver.walk(world, best.policy).cells)
-        )
+        path = list(solver.walk(world, best.policy).cells)
+        return Standards(trained, best_return(world, self.settings, best), best, path)

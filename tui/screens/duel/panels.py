@@ -6,9 +6,9 @@ from engine.errors import InputError
 from engine.events import DRIVEN
 from engine.level.level import Kind, place
 from engine.wording import plain, signed
+from tui.panels.move import reward_colour, story
 from tui.panels.stars import star_line
-from tui.panels.story import reward_colour, story
-from tui.render.lines import BOLD, Line, Span, fitting, wrapped
+from tui.render.lines import Line, Span, bold, fitting, paragraph, wrapped
 from tui.render.palette import Palette
 from tui.screens.duel.duel import EPISODES, Comparison, Duel, Standards
 
@@ -19,7 +19,7 @@ OUTCOMES = {1: "✓ you win", 0: "✓ level", -1: "✗ you lose"}
 def duel_lines(duel: Duel, palette: Palette, width: int, _: int) -> list[Line]:
     standards = duel.standards
     if isinstance(standards, InputError):
-        return wrapped([Span(f"The learner could not finish: {standards}", palette.bad)], width)
+        return paragraph(f"The learner could not finish: {standards}", width, palette.bad)
     if duel.is_over and standards:
         return _result(duel, standards, palette, width)
     return [*_scores(duel, palette), _discoveries(duel, palette, width), *wrapped(_news(duel, palette), width)]
@@ -38,9 +38,9 @@ def _scores(duel: Duel, palette: Palette) -> list[Line]:
 
 def _score_row(name: str, returns: list[float], colour: int) -> Line:
     cells = [*map(plain, returns), *"·" * (EPISODES - len(returns))]
-    total = Span((plain(sum(returns)) if returns else "·").rjust(SCORE_WIDTH), colour, flags=BOLD)
+    total = bold((plain(sum(returns)) if returns else "·").rjust(SCORE_WIDTH), colour)
     scores = Span("".join(cell.rjust(SCORE_WIDTH) for cell in cells), colour)
-    return [Span(name.ljust(NAME_WIDTH), colour, flags=BOLD), scores, total]
+    return [bold(name.ljust(NAME_WIDTH), colour), scores, total]
 
 
 def _discoveries(duel: Duel, palette: Palette, width: int) -> Line:
@@ -51,26 +51,25 @@ def _discoveries(duel: Duel, palette: Palette, width: int) -> Line:
         if kind not in (Kind.FLOOR, Kind.START):
             found.setdefault("cliff" if kind is Kind.CLIFF else f"{kind} at {place(cell)}", reward)
     parts: list[Line] = [
-        [Span(f"{name} ", palette.text), Span(signed(reward), reward_colour(reward, palette), flags=BOLD)]
-        for name, reward in found.items()
+        [Span(f"{name} "), bold(signed(reward), reward_colour(reward, palette))] for name, reward in found.items()
     ]
-    return fitting([[Span("Found:", palette.updated, flags=BOLD)], *parts], width) if parts else []
+    return fitting([[bold("Found:", palette.updated)], *parts], width) if parts else []
 
 
 def _news(duel: Duel, palette: Palette) -> Line:
     moved = duel.run.state.moved
     if duel.is_over:
         done, budget = duel.rival.state.now.episode, duel.settings.episodes
-        return [Span(f"The learner is still training: episode {done:,} of {budget:,}…", palette.text)]
+        return [Span(f"The learner is still training: episode {done:,} of {budget:,}…")]
     if duel.refusal:
         return [Span(duel.refusal, palette.bad)]
     if duel.is_on_exit:
-        return [Span("You are on an exit. Press any arrow to take it.", palette.accent, flags=BOLD)]
+        return [bold("You are on an exit. Press any arrow to take it.", palette.accent)]
     if moved is None:
         words = (
             f"Earn all you can in {EPISODES} episodes. Like the agent, you learn what a tile pays only by being paid."
         )
-        return [Span(words, palette.text)]
+        return [Span(words)]
     opening, *rest = story(duel.world, moved._replace(events=moved.events & ~DRIVEN), palette, brief=True)
     return [opening._replace(text=opening.text.replace(" it ", " you ")), *(_to_player(span) for span in rest)]
 
@@ -89,18 +88,18 @@ def _result(duel: Duel, standards: Standards, palette: Palette, width: int) -> l
         f"episodes) and Best policy (the arrows, at γ {plain(settings.gamma)}) score their exact mean."
     )
     return [
-        [*star_line(held, palette), Span(head.ljust(2 * NAME_WIDTH - 3), palette.text, flags=BOLD), columns],
+        [*star_line(held, palette), bold(head.ljust(2 * NAME_WIDTH - 3)), columns],
         *(_comparison_row(comparison, palette) for comparison in comparisons),
-        *wrapped([Span(note, palette.muted)], width),
+        *paragraph(note, width, palette.muted),
     ]
 
 
 def _comparison_row(comparison: Comparison, palette: Palette) -> Line:
     theirs = plain(comparison.theirs) if math.isfinite(comparison.theirs) else "never ends"
     return [
-        Span(f"{comparison.rival:13}", palette.text, flags=BOLD),
+        bold(f"{comparison.rival:13}"),
         Span(comparison.basis.ljust(2 * NAME_WIDTH - 13), palette.muted),
-        Span(plain(comparison.yours).rjust(SCORE_WIDTH), palette.agent, flags=BOLD),
-        Span(theirs.rjust(SCORE_WIDTH), palette.accent, flags=BOLD),
+        bold(plain(comparison.yours).rjust(SCORE_WIDTH), palette.agent),
+        bold(theirs.rjust(SCORE_WIDTH), palette.accent),
         Span(f"   {OUTCOMES[comparison.margin]}", palette.bad if comparison.margin < 0 else palette.good),
     ]

@@ -1,7 +1,6 @@
 """Beat the agent: the player walks the level with its rewards hidden."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from textual.app import ComposeResult
@@ -11,7 +10,7 @@ from engine.wording import signed
 from engine.world.world import EXIT
 from tui.render.board.layer import BoardLayer
 from tui.render.board.scene import Numbers, Scene
-from tui.render.lines import BOLD, Line, Span
+from tui.render.lines import Line, Span, bold
 from tui.render.palette import Palette
 from tui.screens.duel.duel import EPISODES, Duel, Standards
 from tui.screens.duel.panels import duel_lines
@@ -24,23 +23,14 @@ from tui.widgets.screen import MOVE_KEYS, KeyAction
 TRAINING_FRAME_SECONDS = 0.2
 
 
-def _move(screen: "DuelScreen", move: Action) -> None:
-    screen.duel.move(KING_MOVES.index(move))
+def _move_key(key: str, move: Action) -> KeyAction:
+    shown, action = move.glyph if key == move.name else key, KING_MOVES.index(move)
+    return KeyAction(key, shown, f"Move {move.name}", lambda screen: screen.duel.move(action), "Move", listed=False)
 
 
 class DuelScreen(Page):
     ACTIONS = (
-        *(
-            KeyAction(
-                key,
-                move.glyph if key == move.name else key,
-                f"Move {move.name}",
-                partial(_move, move=move),
-                "Move",
-                False,
-            )
-            for key, move in MOVE_KEYS.items()
-        ),
+        *(_move_key(key, move) for key, move in MOVE_KEYS.items()),
         KeyAction("r", "r", "Play again, on the next seed", lambda screen: screen.rematch()),
         KeyAction("enter", "", "Take the exit, or leave the result", lambda screen: screen.go_on()),
         KeyAction("escape", "Esc", "Back", Page.leave),
@@ -56,11 +46,11 @@ Moves: ice and wind treat you as they treat the agent. Diagonals need a level wi
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         duel = self.duel
-        title = [Span("Beat the agent  ", palette.text, flags=BOLD), Span(duel.world.level.name, palette.muted)]
+        title = [bold("Beat the agent  "), Span(duel.world.level.name, palette.muted)]
         if duel.is_over:
             return title, [Span(f"Revealed: plain floor pays {signed(duel.world.level.step)}", palette.good)]
         moves = Span(f"  Move {duel.run.state.now.length:,} of at most {duel.settings.max_steps:,}", palette.muted)
-        return title, [Span(f"Episode {len(duel.yours) + 1} of {EPISODES}", palette.text, flags=BOLD), moves]
+        return title, [bold(f"Episode {len(duel.yours) + 1} of {EPISODES}"), moves]
 
     def body(self) -> ComposeResult:
         yield panel(self._board, "Board")
@@ -96,12 +86,8 @@ Moves: ice and wind treat you as they treat the agent. Diagonals need a level wi
             scene = self._revealed()
         else:
             paid, here = duel.paid_by_state(), world.cell_of(duel.run.state.now.state)
-            scene = Scene(
-                BoardLayer.of(world),
-                Numbers(values=paid, visits=np.isfinite(paid).astype(int)),
-                agent=here,
-                hides_rewards=True,
-            )
+            numbers = Numbers(values=paid, visits=np.isfinite(paid).astype(int))
+            scene = Scene(BoardLayer.of(world), numbers, agent=here, hides_rewards=True)
         if self.app.reduced_motion or not duel.effects.is_active(now):
             return scene
         agent, face = duel.effects.agent(duel.run.state, now)

@@ -9,7 +9,7 @@ from engine.level.level import NATIVE_TILES, Kind, Level, Tile
 from engine.wording import plain, signed
 from tui.render.board.terrain import EMBLEMS, ICE, colours_of
 from tui.render.colour import ink_on
-from tui.render.lines import BOLD, REVERSE, Line, Span, gap, spread, width_of
+from tui.render.lines import BOLD, Line, Span, bold, gap, highlight, spread, width_of
 from tui.render.palette import Palette
 from tui.screens.editor.tools import DrawingTools
 from tui.widgets.canvas import Canvas, rich_text
@@ -37,12 +37,9 @@ def facts(tile: Tile, reward: float) -> str:
 
 def _brush(tools: DrawingTools, index: int, palette: Palette, named: bool = True) -> Line:
     level, symbol = tools.level, tools.brushes[index]
-    key = Span(f"{index + 1}" if index < NUMBERED else " ", palette.accent, flags=BOLD)
+    key = bold(f"{index + 1}" if index < NUMBERED else " ", palette.accent)
     name = f" {level.tiles[symbol].kind} "
-    if symbol == tools.brush:
-        label = Span(name, palette.accent, ink_on(palette.accent), BOLD | REVERSE)
-    else:
-        label = Span(name.rstrip() * named, palette.text)
+    label = highlight(name, palette.accent) if symbol == tools.brush else Span(name.rstrip() * named)
     return [gap(1), key, swatch(level, symbol, palette), label]
 
 

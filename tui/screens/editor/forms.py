@@ -1,6 +1,7 @@
 """The editor's forms. Each makes one change to the draft, which is undone as one."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from engine.errors import InputError
 from engine.level import editing
@@ -36,12 +37,9 @@ def rule_fields(level: Level) -> list[Field]:
 
 
 def _tile_fields(tile: Tile, has_kind: bool) -> list[Field]:
+    kind = Field("kind", tile.kind.value, [kind.value for kind in Kind], "What entering it does.", False)
     return [
-        *(
-            [Field("kind", tile.kind.value, [kind.value for kind in Kind], "What entering it does.", False)]
-            if has_kind
-            else []
-        ),
+        *([kind] if has_kind else []),
         Field("reward", _text(tile.reward), (*REWARDS, AUTOMATIC), "Paid in place of step. The default is its kind's."),
         Field("slip", _text(tile.slip), (AUTOMATIC, *SLIPS), "For moves that leave it. The default is the level's."),
         Field("reward_sd", _text(tile.reward_sd), NOISES, "Standard deviation of normal noise added to the reward."),
@@ -55,7 +53,7 @@ def _form(
 
 
 def rules(tools: DrawingTools) -> FormDialog[None]:
-    return _form(tools, "Rules", rule_fields(tools.level), lambda edits: editing.with_rules(tools.level, edits))
+    return _form(tools, "Rules", rule_fields(tools.level), partial(editing.with_rules, tools.level))
 
 
 def naming(tools: DrawingTools) -> FormDialog[None]:
@@ -63,7 +61,7 @@ def naming(tools: DrawingTools) -> FormDialog[None]:
         Field("name", tools.level.name, help="Type to replace it, or press ← or → to edit it."),
         Field("about", tools.level.about, help="One line, shown when the level opens."),
     ]
-    return _form(tools, "Name and about", fields, lambda edits: editing.with_rules(tools.level, edits))
+    return _form(tools, "Name and about", fields, partial(editing.with_rules, tools.level))
 
 
 def size(tools: DrawingTools) -> FormDialog[None]:
@@ -77,9 +75,7 @@ def tile(tools: DrawingTools) -> FormDialog[None]:
     if tile.kind is Kind.WALL and symbol in NATIVE_TILES:
         raise InputError("A wall has no reward or slip. Pick another brush with 1-9, then press t.")
     fields = _tile_fields(tile, has_kind=symbol not in NATIVE_TILES)
-    return _form(
-        tools, f"Tile {symbol}: {tile.kind}", fields, lambda typed: editing.with_tile(tools.level, symbol, typed)
-    )
+    return _form(tools, f"Tile {symbol}: {tile.kind}", fields, partial(editing.with_tile, tools.level, symbol))
 
 
 def new_tile(tools: DrawingTools) -> FormDialog[None]:

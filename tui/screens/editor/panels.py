@@ -4,11 +4,10 @@ from engine.errors import InputError, printable
 from engine.level.level import Kind, Level, place
 from engine.wording import percent, plain
 from engine.world.world import NO_STATE
-from tui.panels.bars import key_hints
-from tui.panels.caption import WALKS
+from tui.panels.bars import WALKS
 from tui.render.board.colouring import legend
 from tui.render.board.scene import Scene
-from tui.render.lines import BOLD, Line, Span, gap, joined, spread, width_of, wrapped
+from tui.render.lines import Line, Span, bold, gap, headed, joined, labelled, packed, spread, width_of
 from tui.render.palette import Palette
 from tui.screens.editor.forms import rule_fields
 from tui.screens.editor.preview import PolicyPreview
@@ -39,30 +38,22 @@ PEN_KEYS = (("?", "help"), ("arrows", "draw"), ("1-9", "brush"), ("d", "lift the
 RECTANGLE_KEYS = (("?", "help"), ("arrows", "stretch"), ("r", "paint it"), ("x", "erase it"), ("esc", "cancel"))
 
 
-def header(document: Document, palette: Palette, width: int) -> Line:
+def heading(document: Document, palette: Palette, width: int) -> tuple[Line, Line]:
     level, path = document.draft.level, document.file.path
-    left = [
-        Span(" gridtui " if width >= 110 else "", palette.agent, flags=BOLD),
-        Span(" Editing ", palette.accent, flags=BOLD),
-        Span(level.name, palette.text, flags=BOLD),
-        Span(f" {level.rows}×{level.columns}", palette.muted),
-    ]
+    size = Span(f" {level.rows}×{level.columns}", palette.muted)
     if document.is_changed:
-        state = Span("● unsaved ", palette.updated, flags=BOLD)
+        state = bold("● unsaved", palette.updated)
     else:
-        state = Span("saved ", palette.good) if document.is_on_disk else Span("no file yet ", palette.muted)
-    file = printable(path.name) if path else ""
-    return spread(left, [Span(f"{file}  " if len(file) < width // 2 else "", palette.muted), state], width)
+        state = Span("saved", palette.good) if document.is_on_disk else Span("no file yet", palette.muted)
+    name = printable(path.name) if path else ""
+    file = Span(f"{name}  " if len(name) < width // 2 else "", palette.muted)
+    return [bold("Editing ", palette.accent), bold(level.name), size], [file, state]
 
 
-def hints(tools: DrawingTools, palette: Palette, width: int) -> Line:
-    return key_hints(PEN_KEYS if tools.pen else RECTANGLE_KEYS if tools.corner else KEYS, palette, width)
-
-
-def key_lines(palette: Palette, width: int, height: int) -> list[Line]:
+def key_lines(palette: Palette, _: int, height: int) -> list[Line]:
     """From the end of the list, where the bar below is likeliest to have run out of room."""
     keys = (*MOUSE, *KEYS[1:], *MORE_KEYS)[-height:]
-    return [[Span(key.ljust(11), palette.accent, flags=BOLD), Span(what, palette.muted)] for key, what in keys]
+    return [[bold(key.ljust(11), palette.accent), Span(what, palette.muted)] for key, what in keys]
 
 
 def caption(preview: PolicyPreview, scene: Scene, overlay: str, palette: Palette, width: int) -> Line:
@@ -82,26 +73,23 @@ def _verdict(preview: PolicyPreview, palette: Palette) -> Line:
         fate = WALKS[answer.walk.outcome].format(moves=answer.walk.moves)
     return [
         label,
-        Span(fate, palette.good if answer.best.success else palette.bad, flags=BOLD),
-        Span(", start value ", palette.muted),
-        Span(plain(answer.best.start_value), palette.text, flags=BOLD),
+        bold(fate, palette.good if answer.best.success else palette.bad),
+        *labelled(", start value", plain(answer.best.start_value), palette),
     ]
 
 
 def cell_line(tools: DrawingTools, preview: PolicyPreview, palette: Palette) -> Line:
     level, cell, answer = tools.level, tools.cursor, preview.current
     tile = level.tile_at(cell)
-    figures: dict[str, float] = (
-        {} if tile.kind is Kind.WALL else {"reward": (answer.world if answer else level).reward_of(tile)}
-    )
+    figures = {} if tile.kind is Kind.WALL else {"reward": (answer.world if answer else level).reward_of(tile)}
     drift = {"noise": tile.reward_sd, "slip": level.slip_of(tile) * (tile.kind in (Kind.FLOOR, Kind.START))}
     figures |= {name: value for name, value in drift.items() if value}
     if level.wind and level.wind[cell[1]]:
         figures["wind"] = level.wind[cell[1]]
     if answer and (state := answer.world.state_at[cell]) != NO_STATE:
         figures["value"] = float(answer.best.values[state])
-    heading = [Span(f"{place(cell)} ", palette.accent, flags=BOLD), Span(tile.kind, palette.text)]
-    told = ([Span(f"{name} ", palette.muted), Span(plain(value), palette.text)] for name, value in figures.items())
+    heading = [bold(f"{place(cell)} ", palette.accent), Span(tile.kind)]
+    told = ([Span(f"{name} ", palette.muted), Span(plain(value))] for name, value in figures.items())
     return joined([heading, *told])
 
 
@@ -111,15 +99,10 @@ def messages(
     """The most pressing first, and as many more as fit whole."""
     said: list[Line] = [[Span(notice, palette.good)]] if notice else []
     if isinstance(preview.answer, InputError):
-        said.append([Span("Not playable: ", palette.bad, flags=BOLD), Span(f"{preview.answer.message}.", palette.text)])
-    said += [[Span("Warning: ", palette.updated, flags=BOLD), Span(one, palette.text)] for one in preview.warnings]
+        said.append([bold("Not playable: ", palette.bad), Span(f"{preview.answer.message}.")])
+    said += [headed("Warning", one, palette) for one in preview.warnings]
     said += [cell_line(tools, preview, palette), [Span(tools.level.about, palette.muted)]]
-    lines: list[Line] = []
-    for message in said:
-        more: list[Line] = [[gap(1), *line] for line in wrapped(message, width - 2)]
-        if not lines or len(lines) + len(more) <= height:
-            lines += more
-    return lines
+    return packed(said, width, height)
 
 
 def rule_lines(level: Level, preview: PolicyPreview, palette: Palette, width: int) -> list[Line]:
@@ -128,4 +111,4 @@ def rule_lines(level: Level, preview: PolicyPreview, palette: Palette, width: in
         rules["gamma"] = plain(preview.current.world.gamma)
     rules["slip"] = plain(level.slip)
     rules["wind"] = f"{min(level.wind)} to {max(level.wind)}" if any(level.wind) else "none"
-    return [spread([Span(name, palette.muted)], [Span(text, palette.text)], width - 1) for name, text in rules.items()]
+    return [spread([Span(name, palette.muted)], [Span(text)], width - 1) for name, text in rules.items()]

@@ -15,6 +15,7 @@ from engine.level.editing import flooded
 from engine.level.level import Level
 from engine.world.dynamics import playable_world
 from engine.world.world import World
+from tui.panels.overlays import cycled
 from tui.render.board.scene import Scene
 from tui.render.lines import Line
 from tui.render.palette import Palette
@@ -27,16 +28,18 @@ from tui.session.background import in_background, off_thread
 from tui.session.document import Document, as_typed
 from tui.session.opening import Opening
 from tui.session.session import Session
-from tui.widgets import saving_levels
+from tui.widgets import saving
 from tui.widgets.board import Board
-from tui.widgets.canvas import Canvas, panel, screen_bar, set_title
-from tui.widgets.screen import FRAMED_FROM, GameScreen, KeyAction, arrow_keys
+from tui.widgets.canvas import Canvas, panel, set_title
+from tui.widgets.page import Hints, Page
+from tui.widgets.screen import FRAMED_FROM, KeyAction, arrow_keys
 
 LEAP = 10
 PAINT, LEVEL, LOOK, FILE = "Paint", "The level", "Look", "Play and save"
 
 
-class EditorScreen(GameScreen):
+class EditorScreen(Page):
+    ROOMY = FRAMED_FROM
     ACTIONS = (
         *arrow_keys("", "arrows", "Move the cursor", lambda s, move: s.move_cursor(move, 1), PAINT),
         *arrow_keys("ctrl+", "ctrl+↑", "Move ten cells", lambda s, move: s.move_cursor(move, LEAP), PAINT),
@@ -79,16 +82,21 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
         self.document = document
         self.tools, self.first_level = DrawingTools(self.document.draft), self.document.draft.level
         self.preview = PolicyPreview(lambda: self.call_later(self.frame))
-        self.board = EditorBoard(self._scene, id="canvas")
+        self.board = EditorBoard(self._scene)
         self._brushes = BrushList()
         self.overlay, self.notice = OVERLAYS[0], ""
         self._picture = scene_of(self.tools.level, None, self.overlay)
         self._pictured: tuple[Solved | None, str] = None, self.overlay
 
-    def compose(self) -> ComposeResult:
+    def heading(self, palette: Palette) -> tuple[Line, Line]:
+        return panels.heading(self.document, palette, self.size.width)
+
+    def hints(self) -> Hints:
+        return panels.PEN_KEYS if self.tools.pen else panels.RECTANGLE_KEYS if self.tools.corner else panels.KEYS
+
+    def body(self) -> ComposeResult:
         tools, preview = self.tools, self.preview
         rules = Canvas(lambda palette, width, _: panels.rule_lines(tools.level, preview, palette, width), id="rules")
-        yield screen_bar(partial(panels.header, self.document))
         yield BrushRow(tools, self.wake)
         with Horizontal():
             yield self.board.add_class("panel")
@@ -98,18 +106,12 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
                 yield panel(Canvas(panels.key_lines, id="keys"), "Keys", "? all")
         yield Canvas(self._caption, id="caption")
         yield Canvas(lambda *room: panels.messages(self.notice, tools, preview, *room), id="messages")
-        yield screen_bar(partial(panels.hints, tools))
 
     def on_mount(self) -> None:
         if self.app.copies.edits.has_edits_to(self.document.file.path):
             self.notice = "Earlier edits to this file were never saved. The menu offers them."
-        self.on_resize()
         # The fill key should not wait for its library.
         self.call_after_refresh(in_background, partial(flooded, Level(("S",)), (0, 0), "S"))
-
-    def on_resize(self) -> None:
-        width, height = self.app.size
-        self.set_class(width < FRAMED_FROM[0] or height < FRAMED_FROM[1], "bare")
 
     # Keys
 
@@ -126,7 +128,7 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
         self.board.zoom_by(steps, self.tools.cursor)
 
     def next_overlay(self) -> None:
-        self.overlay = OVERLAYS[(OVERLAYS.index(self.overlay) + 1) % len(OVERLAYS)]
+        self.overlay = cycled(OVERLAYS, self.overlay)
 
     def undo(self) -> None:
         self.tools.put_down_tools()
@@ -146,7 +148,7 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
 
     async def save(self, ask_name: bool = False) -> None:
         document, sets = self.document, self.document.file.overrides.sets
-        if await saving_levels.save(self.app, document, ask_name):
+        if await saving.save_level(self.app, document, ask_name):
             if self.played:
                 self.played.file = document.file
             dropped = as_typed([one for one in sets if one not in document.file.overrides.sets])
@@ -171,7 +173,7 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
     async def _leave_with_edits(self) -> None:
         """A board keeps the edits, so there is nothing to ask on the way back to one."""
         played, document = self.played, self.document
-        if played is None and not await saving_levels.may_leave(self.app, document):
+        if played is None and not await saving.may_leave(self.app, document):
             return
         # Merely looking must not take the board back from a file that was saved elsewhere meanwhile.
         if played and (document.is_changed or self.tools.level is not self.first_level or played.file is document.file):
@@ -229,15 +231,12 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
 
     def frame(self) -> bool:
         more = super().frame()
-        self._set_title()
-        return more
-
-    def _set_title(self) -> None:
         view, level, title = self.board.camera.view, self.tools.level, "Board"
         if view and (view.rows, view.columns) != (level.rows, level.columns):
             bottom, right = view.top + view.rows - 1, view.left + view.columns - 1
             title = f"Board: rows {view.top} to {bottom}, columns {view.left} to {right}"
         set_title(self.board, title)
+        return more
 
     def _scene(self, palette: Palette) -> Scene:
         tools, view = self.tools, self.board.camera.view

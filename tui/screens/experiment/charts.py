@@ -8,8 +8,7 @@ import numpy as np
 
 from engine.experiment.batch import Result
 from engine.experiment.configurations import Configuration
-from tui.render.colour import ink_on
-from tui.render.lines import BOLD, REVERSE, Line, Span, width_of
+from tui.render.lines import Line, Span, highlight, width_of
 from tui.render.palette import Palette
 from tui.render.plot import BRAILLE, Series, plot
 from tui.reports.charts import Chart, Points
@@ -18,10 +17,8 @@ from tui.reports.results import shared_best
 
 
 def agent_numbers(configurations: Sequence[Configuration]) -> dict[str, int]:
-    return {
-        name: number
-        for number, name in enumerate(dict.fromkeys(configuration.name for configuration in configurations), 1)
-    }
+    names = dict.fromkeys(configuration.name for configuration in configurations)
+    return {name: number for number, name in enumerate(names, 1)}
 
 
 def colour_of(number: int, palette: Palette) -> int:
@@ -31,7 +28,7 @@ def colour_of(number: int, palette: Palette) -> int:
 def badge(number: int, palette: Palette) -> Span:
     """Marks an agent's row and its curves, so that they can be matched without colour."""
     colour = colour_of(number, palette)
-    return Span(str(number), colour, ink_on(colour), BOLD | REVERSE)
+    return highlight(str(number), colour)
 
 
 def title_of(chart: Chart, configurations: Sequence[Configuration], chosen: Configuration) -> str:
@@ -76,9 +73,7 @@ def chart_lines(
 
 
 def _swept_values(configurations: Sequence[Configuration]) -> list[str]:
-    return list(
-        dict.fromkeys(value for configuration in configurations if (value := swept_value(configuration)) is not None)
-    )
+    return [value for value in dict.fromkeys(map(swept_value, configurations)) if value is not None]
 
 
 def _points(chart: Chart, line: Sequence[Result], values: Sequence[str]) -> Points:

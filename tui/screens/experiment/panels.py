@@ -1,21 +1,30 @@
-"""The experiment screen's bars and notes."""
+"""The experiment screen's heading, progress bar and table of results."""
 
+from collections.abc import Mapping, Sequence
+
+from rich.text import Text
+from textual.widgets import DataTable
+
+from engine.experiment.configurations import Configuration
 from engine.wording import counted, percent, plain
-from tui.panels.bars import key_hints, settings_line
-from tui.render.lines import BOLD, Line, Span, bar, gap, spread, text_of, width_of
+from tui.panels.bars import settings_line
+from tui.render.lines import Line, Span, bar, bold, clipped, gap, text_of, width_of
 from tui.render.palette import Palette
-from tui.reports.results import late_span
+from tui.reports.names import agent_name, full_name
+from tui.reports.results import MISSING, late_span
+from tui.screens.experiment.charts import agent_numbers, badge, colour_of
 from tui.screens.experiment.state import ExperimentState
+from tui.widgets.canvas import rich_text
 
-ROOMY = 110
+SHORTEST_NAME, SHORTEST_BAR, LONGEST_BAR = 14, 3, 50
 
 
-def header(study: ExperimentState, palette: Palette, width: int) -> Line:
-    plan, logo = study.plan, ([Span(" gridtui  ", palette.agent, flags=BOLD)] if width >= ROOMY else []) or [gap(1)]
+def heading(study: ExperimentState, palette: Palette) -> tuple[Line, Line]:
+    plan = study.plan
     budgets = {configuration.settings.episodes for configuration in study.configurations}
     size = counted(plan.runs, "seed") + (f" × {counted(min(budgets), 'episode')}" if len(budgets) == 1 else "")
-    name = [Span(plan.world.level.name, palette.text, flags=BOLD), Span(f"  {size}", palette.muted)]
-    return spread([*logo, *name], [_state(study, palette), gap(1)], width)
+    name = [bold(plan.world.level.name), Span(f"  {size}", palette.muted)]
+    return name, [_state(study, palette)]
 
 
 def _state(study: ExperimentState, palette: Palette) -> Span:
@@ -23,36 +32,19 @@ def _state(study: ExperimentState, palette: Palette) -> Span:
     share = percent(study.done / experiment.total)
     if study.is_running:
         doing = "stopping" if study.is_stopping else "compiling" if study.trial.is_compiling else share
-        return Span(f"▶▶ {doing}", palette.updated, flags=BOLD)
+        return bold(f"▶▶ {doing}", palette.updated)
     if study.done < experiment.total:
-        return Span(f"■ stopped at {share}", palette.bad, flags=BOLD)
-    return Span(f"■ done in {plain(experiment.seconds, 2)} s", palette.good, flags=BOLD)
+        return bold(f"■ stopped at {share}", palette.bad)
+    return bold(f"■ done in {plain(experiment.seconds, 2)} s", palette.good)
 
 
 def progress(study: ExperimentState, palette: Palette, width: int) -> Line:
     if study.trial.is_compiling:
         return [Span("Compiling the learning rules. The first time, this takes a few seconds.", palette.muted)]
     total = f"{study.experiment.total:,}"
-    count = Span(f" {study.done:>{len(total)},} of {total} runs", palette.text)
+    count = Span(f" {study.done:>{len(total)},} of {total} runs")
     room = max(width - len(count.text), 0)
     return [Span(bar(study.done / study.experiment.total, room), palette.accent, palette.bar), count]
-
-
-def status(study: ExperimentState, palette: Palette, width: int) -> Line:
-    following = study.views[(study.page + 1) % len(study.views)].name
-    keys = [
-        ("?", "help"),
-        ("space", "stop") if study.is_running else ("r", "again"),
-        ("s", "setup"),
-        ("v", following),
-        ("↑↓", "agent"),
-        ("enter", "watch a seed"),
-        ("esc", "back"),
-        ("X", "export"),
-        ("n", "new seeds"),
-        ("c", "copy the command"),
-    ]
-    return key_hints(keys, palette, width)
 
 
 def table_note(study: ExperimentState) -> str:
@@ -65,3 +57,64 @@ def chosen_settings(study: ExperimentState, palette: Palette, width: int) -> Lin
     line = next((line for line in lines if width_of(line) + 16 <= width), lines[-1])
     text = text_of(line).replace(f"seed {seeds[0]}", f"seeds {seeds[0]} to {seeds[-1]}")
     return [gap(4), Span(text, palette.muted)]
+
+
+class ResultsTable(DataTable[Text], can_focus=False):
+    def __init__(self) -> None:
+        super().__init__(cursor_type="row", cell_padding=0, cursor_foreground_priority="renderable")
+        self._shown: tuple[object, ...] = ()
+
+    def show(self, study: ExperimentState, palette: Palette, width: int) -> None:
+        figures, numbers = _figures(study), agent_numbers(study.configurations)
+        if (key := (study, figures, palette, width)) == self._shown:
+            return
+        name_width, widths, bar_width = _widths(list(map(full_name, study.configurations)), figures, width)
+        self._shown, cursor, scroll = key, self.cursor_row, self.scroll_y
+        self.clear(columns=True).add_column("    agent", width=name_width + 4)
+        for column, size in widths.items():
+            self.add_column(Text(column, justify="right"), width=size + 2)
+        self.add_column("", width=bar_width + 1)
+        for row, configuration in enumerate(study.configurations):
+            number = numbers[configuration.name]
+            colour = colour_of(number, palette)
+            cells = [rich_text([gap(2), badge(number, palette), *_name(configuration, colour, name_width)], palette)]
+            if row < len(figures):
+                track = bar_width * (figures[row]["solved"] != MISSING)
+                filled = int(study.findings.results[row].solved * track)
+                share = [gap(1), Span("■" * filled, colour), Span("·" * (track - filled), palette.frame)]
+                cells += [*(Text(figures[row][name], justify="right") for name in widths), rich_text(share, palette)]
+            self.add_row(*cells)
+        self.scroll_y = scroll
+        self.move_cursor(row=cursor)
+
+
+def _name(configuration: Configuration, colour: int, width: int) -> Line:
+    """The agent gives way to the swept value, which is what tells its rows apart."""
+    agent = agent_name(configuration)
+    value = full_name(configuration).removeprefix(agent)
+    return [gap(1), *clipped([Span(agent, colour)], width - len(value)), Span(value, colour)]
+
+
+def _figures(study: ExperimentState) -> list[dict[str, str]]:
+    """With the number of runs behind each row, if the experiment was stopped short."""
+    short = not study.is_running and study.done < study.experiment.total
+    pairs = zip(study.findings.rows, study.findings.results, strict=True)
+    return [{**row, "runs": f"{result.runs:,}" if short else MISSING} for row, result in pairs]
+
+
+def _widths(names: Sequence[str], figures: Sequence[Mapping[str, str]], width: int) -> tuple[int, dict[str, int], int]:
+    """Of the names, of the columns that fit, and of the bar. A number is shown whole or not at all."""
+    longest = max(map(len, names))
+    room, widths = width - 4 - min(longest, SHORTEST_NAME), {}
+    for column in ("RMS error", "late return", "solved", "reaches goal", "greedy return", "runs", "exact best"):
+        texts = [row[column] for row in figures]
+        size = max(map(len, [column, *texts]))
+        spare = max(longest - SHORTEST_NAME, 0) + 4 * SHORTEST_BAR if column == "exact best" else 0
+        if any(text != MISSING for text in texts) and size + 2 + spare <= room:
+            widths[column], room = size, room - size - 2
+    for column in ("reaches goal", "solved"):  # last, beside the bar
+        if column in widths:
+            widths[column] = widths.pop(column)
+    room += min(longest, SHORTEST_NAME)
+    has_bar = "solved" in widths and room - longest > SHORTEST_BAR
+    return max(min(longest, room), 0), widths, min(room - longest - 1, LONGEST_BAR) * has_bar

@@ -7,10 +7,11 @@ from functools import partial
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.geometry import Size
 
 from engine.errors import InputError
 from engine.experiment.experiment import Experiment
-from tui.render.lines import BOLD, Line, Span, gap, wrapped
+from tui.render.lines import Line, Span, all_wrapped, bold, indented, paragraph, wrapped
 from tui.render.palette import Palette
 from tui.reports.names import full_name
 from tui.reports.results import table_key
@@ -19,23 +20,24 @@ from tui.screens.experiment.charts import chart_lines, title_of
 from tui.screens.experiment.plan import Plan, command_for, level_words, plan_for
 from tui.screens.experiment.setup import SetupDialog
 from tui.screens.experiment.state import ExperimentState
-from tui.screens.experiment.table import ResultsTable
 from tui.session.background import BackgroundAnswer, off_thread
 from tui.session.file_names import write_new_files
 from tui.session.opening import Opening
 from tui.session.session import Session
-from tui.widgets.canvas import Canvas, panel, screen_bar
+from tui.widgets.canvas import Canvas, panel
 from tui.widgets.dialogs import Prompt
-from tui.widgets.screen import GameScreen, KeyAction, start_latest
+from tui.widgets.page import Hints, Page
+from tui.widgets.screen import KeyAction, start_latest
 
 RUN, LOOK, MORE = "Run", "Look", "More"
 NO_COMMAND = "No command repeats this, because no file holds the level as it is played. Save it from the editor."
 LOOK_SECONDS = 0.15
-FRAMED_HEIGHT, TALL = 18, 32
+WIDE, TALL = 110, 32
 TWO_CHARTS_WIDTH = 60
 
 
-class ExperimentScreen(GameScreen):
+class ExperimentScreen(Page):
+    ROOMY = Size(0, 18)
     ACTIONS = (
         KeyAction("s", "s", "Set up: agents, runs, sweep", lambda s: s.set_up(), RUN),
         KeyAction("space", "space", "Stop, keeping what is done", lambda s: s.study.cancel(), RUN),
@@ -65,21 +67,29 @@ Bands: 95% intervals of the mean, not the spread of single runs. The first episo
         self.study, self.file = ExperimentState(plan, plan.experiment()), session.file
         self._level_words: list[str] | None = None
         self._home: Session | None = None
-        self._charts = [Canvas(partial(self._chart, index), classes="panel chart") for index in range(2)]
+        self._charts = [Canvas(partial(self._chart, index), classes="chart") for index in range(2)]
         self._pictures: list[BackgroundAnswer[list[Line]]] = [BackgroundAnswer(), BackgroundAnswer()]
-        self._table = ResultsTable()
-        self._results = Vertical(id="results", classes="panel")
-        self._notes = Canvas(self._paint_notes, id="notes")
+        self._table = panels.ResultsTable()
+        self._results = Vertical(id="results")
+        self._notes = Canvas(self._paint_notes)
         self._arranged: tuple[object, ...] = ()
 
-    def compose(self) -> ComposeResult:
-        yield screen_bar(lambda *room: panels.header(self.study, *room))
+    def heading(self, palette: Palette) -> tuple[Line, Line]:
+        return panels.heading(self.study, palette)
+
+    def hints(self) -> Hints:
+        study = self.study
+        run = ("space", "stop") if study.is_running else ("r", "again")
+        view = "v", study.views[(study.page + 1) % len(study.views)].name
+        more = ("esc", "back"), ("X", "export"), ("n", "new seeds"), ("c", "copy the command")
+        return ("?", "help"), run, ("s", "setup"), view, ("↑↓", "agent"), ("enter", "watch a seed"), *more
+
+    def body(self) -> ComposeResult:
         yield Horizontal(*self._charts)
         with self._results:
             yield self._table
             yield Canvas(lambda palette, width, _: [panels.chosen_settings(self.study, palette, width)], id="settings")
         yield self._notes
-        yield screen_bar(lambda *room: panels.status(self.study, *room))
 
     def on_mount(self) -> None:
         self._home = self.app.session
@@ -117,10 +127,8 @@ Bands: 95% intervals of the mean, not the spread of single runs. The first episo
 
     def run_again(self, plan: Plan) -> None:
         async def again() -> None:
-            try:
+            with self.app.showing_errors():
                 self.start(plan, await off_thread(plan.experiment), self.study.row, self.study.page)
-            except InputError as error:
-                self.app.complain(error)
 
         start_latest(self, again, "again")
 
@@ -135,17 +143,15 @@ Bands: 95% intervals of the mean, not the spread of single runs. The first episo
                 seed = study.seed_from(text)
                 file = self.file if self.file and self.file.level == study.chosen.world.level else None
                 session = Session(Opening(file, run=study.run_of(seed)), self.app.clock)
-                session.say(
-                    f"{name}, seed {seed}, as in the experiment. t runs it to the end; Esc goes back.", seconds=12
-                )
+                told = f"{name}, seed {seed}, as in the experiment. t runs it to the end; Esc goes back."
+                session.say(told, seconds=12)
                 await self.app.play(session)
 
         question, unsolved = f"Which seed, from {study.seeds[0]} to {study.seeds[-1]}?", study.unsolved_seeds
         if unsolved:
             question += f" Among those that did not solve the level: {', '.join(map(str, unsolved))}."
-        if self.is_active:
-            prompt = Prompt(f"Watch {name}", question, str((unsolved or study.seeds)[0]), study.seed_from)
-            await self.app.push_screen(prompt, open_board)
+        prompt = Prompt(f"Watch {name}", question, str((unsolved or study.seeds)[0]), study.seed_from)
+        await self.app.push_screen(prompt, open_board)
 
     async def export(self) -> None:
         from tui.export import results_csv, results_svg
@@ -175,19 +181,13 @@ Bands: 95% intervals of the mean, not the spread of single runs. The first episo
         self.wake_at(LOOK_SECONDS if self.study.is_running else None)
         return False
 
-    def has_more_to_draw(self) -> bool:
-        return any(
-            picture.is_behind and canvas.display for picture, canvas in zip(self._pictures, self._charts, strict=True)
-        )
-
     def _arrange(self) -> None:
         study, (width, height) = self.study, self.app.size
-        self._table.show(study, self._notes.palette, width - 3 if height >= FRAMED_HEIGHT else width - 1)
+        self._table.show(study, self._notes.palette, width - 3 if self.is_roomy else width - 1)
         notes = len(self._paint_notes(self._notes.palette, width, height))
         if (key := (study, study.row, study.page, width, height, notes)) == self._arranged:
             return
-        self._arranged, framed = key, height >= FRAMED_HEIGHT
-        self.set_class(not framed, "bare")
+        self._arranged = key
         self._table.styles.height = min(len(study.configurations), max(2, (height - 18) // 2)) + 1
         panel(self._results, "Results", panels.table_note(study))
         self._notes.styles.height = notes
@@ -200,43 +200,36 @@ Bands: 95% intervals of the mean, not the spread of single runs. The first episo
     def _chart(self, index: int, palette: Palette, width: int, height: int) -> Sequence[Line]:
         study, results = self.study, self.study.findings.results
         if index >= len(study.view.charts):
-            self._pictures[index].is_behind = False
             return []
-        chart, titled = study.view.charts[index], self.has_class("bare")
-        size = width, height - titled
+        chart, size, answer = study.view.charts[index], (width, height), self._pictures[index]
         draw = partial(chart_lines, chart, study.configurations, results, study.chosen, palette, size)
-        picture = self._pictures[index].get(
-            (study, chart, palette, size), (results, study.row), lambda: draw, quick=study.is_quick
-        )
-        if self._pictures[index].is_behind:
+        picture = answer.get((study, chart, palette, size), (results, study.row), lambda: draw, quick=study.is_quick)
+        if answer.is_behind:
             self.wake()
-        return [
-            *([[gap(1), Span(title_of(chart, study.configurations, study.chosen), palette.muted)]] if titled else []),
-            *(picture or []),
-        ]
+        return picture or []
 
     def _paint_notes(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
         """Room is kept for what is said at the end, so that the plots do not jump when it comes."""
         study, height, room = self.study, self.app.size.height, width - 2
         said = [panels.progress(study, palette, room)] if study.is_running else self._conclusion(palette, room)
-        lines = [*said, *[[]] * ((3 if width < panels.ROOMY else 2) - len(said))]
+        lines = [*said, *[[]] * ((3 if width < WIDE else 2) - len(said))]
         if self._note:
-            lines += wrapped([Span(self._note, palette.updated)], room)
+            lines += paragraph(self._note, room, palette.updated)
         if height >= TALL:
             keys = table_key(study.configurations)
-            lines += [line for key in keys for line in wrapped([Span(key, palette.muted)], room)]
+            lines += all_wrapped(([Span(key, palette.muted)] for key in keys), room)
         command = wrapped([Span("$ ", palette.frame), Span(self.command, palette.accent)], room)
         if self.command and len(command) <= (height - 20) // 3:
             lines += command
-        return [[gap(1), *line] for line in lines[: height // 3]]
+        return indented(lines[: height // 3])
 
     def _conclusion(self, palette: Palette, width: int) -> list[Line]:
         study = self.study
         if error := study.trial.error:
-            return wrapped([Span(error.headline, palette.bad)], width)
+            return paragraph(error.headline, width, palette.bad)
         if not study.findings.verdict and study.done < study.experiment.total:
-            return wrapped([Span("Stopped before all the runs were done. r runs it again.", palette.muted)], width)
-        return wrapped([Span(study.findings.verdict, palette.text, flags=BOLD)], width)
+            return paragraph("Stopped before all the runs were done. r runs it again.", width, palette.muted)
+        return wrapped([bold(study.findings.verdict)], width)
 
     # The mouse
 

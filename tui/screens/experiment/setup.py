@@ -14,7 +14,7 @@ from tui.screens.experiment.plan import FOR_ALL, RUN_COUNTS, Plan, departures, r
 from tui.session.background import off_thread
 from tui.widgets.form import Edits, Field, FormDialog
 from tui.widgets.screen import start_latest
-from tui.widgets.settings_form import PRESETS, option_fields, parsed
+from tui.widgets.settings_form import PRESETS, option_fields, with_edits
 
 NONE = "none"
 SLOTS = tuple(f"agent {number}" for number in range(1, 7))  # as many as there are colours
@@ -69,8 +69,7 @@ class PlanFields:
         return [replace(one, help=OPTIONS[one.name].help) for one in fields if one.name not in ("agent", *FOR_ALL)]
 
     def retuned(self, spec: str, edits: Edits) -> str:
-        typed = {name: value for name, value in {**parse_agent(spec), **parsed(edits)}.items() if value is not None}
-        return self._spec(fit(self._world, typed))
+        return self._spec(fit(self._world, with_edits(parse_agent(spec), edits)))
 
     def _spec(self, settings: Settings) -> str:
         return spec_of(departures(self._world, settings))

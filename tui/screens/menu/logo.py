@@ -3,7 +3,7 @@
 import numpy as np
 
 from tui.render.colour import mix
-from tui.render.lines import BOLD, Line, Span, centred
+from tui.render.lines import BOLD, Line, Span, bold, centred
 from tui.render.palette import Palette
 from tui.render.surface import CHARACTER, HALVES, INK, Surface
 
@@ -20,7 +20,7 @@ TAGLINE = "watch reinforcement learning happen, one update at a time"
 def logo(palette: Palette, width: int, height: int) -> list[Line]:
     tagline = [Span(TAGLINE, palette.muted)]
     if height < 4 or width < len(TAGLINE):
-        return [[Span(" gridtui  ", palette.agent, flags=BOLD), *tagline]]
+        return [[bold(" gridtui  ", palette.agent), *tagline]]
     lit = np.array([[mark == "#" for mark in row] for row in LETTERS])
     scale = 2 if height >= 7 and width >= 2 * lit.shape[1] + 16 else 1
     lit = lit.repeat(scale, axis=0).repeat(scale, axis=1)[: 6 if scale == 1 else 10]

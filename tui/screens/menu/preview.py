@@ -9,7 +9,7 @@ from engine.errors import InputError, printable
 from engine.level.reading import load_level
 from tui.panels.overlays import Overlays, scene_of
 from tui.render.board.scene import Scene
-from tui.render.lines import BOLD, Line, Span, gap, wrapped
+from tui.render.lines import Line, Span, all_wrapped, bold, indented, paragraph
 from tui.render.palette import Palette
 from tui.screens.menu.entries import Entry
 from tui.session.background import BackgroundAnswer
@@ -68,14 +68,14 @@ class LevelPreview:
     def caption(self, entry: Entry, palette: Palette, width: int) -> Sequence[Line]:
         if isinstance(self._shown, InputError):
             parts = str(self._shown).splitlines()
-            lines = [line for part in parts for line in wrapped([Span(part, palette.bad)], width - 2)]
+            lines = all_wrapped(([Span(part, palette.bad)] for part in parts), width - 2)
         else:
             title, facts, about = self._description(entry)
-            told = wrapped([Span(about, palette.muted)], width - 2)
+            told = paragraph(about, width - 2, palette.muted)
             if not entry.copy:  # the same height for every level, so that the board does not jump
                 told = [*told, [], []][: 3 if width < 100 else 2]
-            lines = [[Span(title, palette.text, flags=BOLD), Span(facts, palette.muted)], *told]
-        return [[gap(1), *line] for line in lines]
+            lines = [[bold(title), Span(facts, palette.muted)], *told]
+        return indented(lines)
 
     def _description(self, entry: Entry) -> tuple[str, str, str]:
         if entry.copy:

@@ -12,7 +12,6 @@ from textual.widgets.option_list import Option
 
 import levels
 from engine.campaign.stage_table import read_stage
-from engine.errors import InputError
 from engine.level.reading import load_level
 from tui.panels.bars import key_hints
 from tui.render.board.scene import Scene
@@ -26,9 +25,8 @@ from tui.session.document import Document
 from tui.session.opening import Opening
 from tui.session.recovery.store import RecoveryCopy
 from tui.session.run_file import RunFile
-from tui.session.session import Session
 from tui.widgets.board import Board
-from tui.widgets.canvas import Canvas
+from tui.widgets.canvas import Canvas, screen_bar
 from tui.widgets.dialogs import Choice, SafeOptionList
 from tui.widgets.screen import GameScreen, KeyAction, start_latest
 
@@ -64,18 +62,15 @@ class MenuScreen(GameScreen):
         self._entries: list[Entry] = []
         self._local: list[Entry] = []
         self._preview = LevelPreview()
-        self._logo = Canvas(logo, id="logo")
+        self._logo = Canvas(logo)
         self._list = SafeOptionList(id="entries")
 
     def compose(self) -> ComposeResult:
         yield self._logo
         with Horizontal():
             yield self._list
-            yield Board(self._scene, self._caption, id="preview").add_class("panel")
-        yield Canvas(lambda palette, width, _: [key_hints(self._keys(), palette, width)], classes="bar")
-
-    def _keys(self) -> Sequence[tuple[str, str]]:
-        return RECOVERY_KEYS if self.entry.copy else KEYS
+            yield Board(self._scene, self._caption).add_class("panel")
+        yield screen_bar(lambda *room: key_hints(RECOVERY_KEYS if self.entry.copy else KEYS, *room))
 
     def on_mount(self) -> None:
         self._fill()
@@ -133,10 +128,8 @@ class MenuScreen(GameScreen):
         self.wake()
 
     async def on_option_list_option_selected(self) -> None:
-        try:
+        with self.app.showing_errors():
             await self.open(self.entry)
-        except InputError as error:
-            self.app.complain(error)
 
     async def open(self, entry: Entry, freely: bool = False) -> None:
         app = self.app
@@ -152,20 +145,20 @@ class MenuScreen(GameScreen):
             await app.play(app.session)
         elif entry.kind == "saved" and isinstance(entry.source, Path):
             saved = RunFile(entry.source)
-            await app.play(Session(Opening(run=saved.read(), run_file=saved, paused=True), app.clock))
+            await app.open(Opening(run=saved.read(), run_file=saved, paused=True))
         elif entry.copy:
             await self._recover(entry.copy)
         elif entry.source:
             file = load_level(entry.source)
             stage = None if freely else read_stage(file)
-            await (app.play_stage(file, stage) if stage else app.play(Session(Opening(file), app.clock)))
+            await (app.play_stage(file, stage) if stage else app.open(Opening(file)))
 
     async def _recover(self, copy: RecoveryCopy) -> None:
         app = self.app
         if copy.kind == "edits":
             await app.edit(app.copies.edits.recover(copy))
         else:
-            await app.play(Session(await asyncio.wrap_future(app.copies.runs.recover(copy)), app.clock))
+            await app.open(await asyncio.wrap_future(app.copies.runs.recover(copy)))
 
     def discard(self) -> None:
         def answered(answer: str | None) -> None:
@@ -173,7 +166,7 @@ class MenuScreen(GameScreen):
                 copy.remove()
                 start_latest(self, self._look_in_folder)
 
-        if self.is_active and (copy := self.entry.copy):
+        if copy := self.entry.copy:
             options = {"keep": "Keep it", "discard": "Discard it"}
             self.app.push_screen(Choice("Discard it?", options, f"{copy.about.description}."), answered)
 
@@ -182,7 +175,7 @@ class MenuScreen(GameScreen):
         await self.open(entry, freely=True)
 
     async def edit(self) -> None:
-        if self.is_active and self.entry.kind == "level" and self.entry.source:
+        if self.entry.kind == "level" and self.entry.source:
             await self.app.edit(Document(load_level(self.entry.source, unfinished=True)))
 
     # The preview

@@ -1,11 +1,11 @@
 """What is most worth saying now: a notice, the result, a warning, a hint, or what the level is about."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from engine.wording import counted, plain, spelt
 from tui.panels.bars import name_of
 from tui.panels.overlays import Overlays
-from tui.render.lines import BOLD, Line, Span, clipped, gap, wrapped
+from tui.render.lines import Line, Span, bold, headed
 from tui.render.palette import Palette
 from tui.reports.verdicts import NO_REMEDY, headline, is_cautious, worth
 from tui.session.session import Session
@@ -13,18 +13,6 @@ from tui.session.trainer import Trainer
 
 # The blurb gives way to the colour key once the run is under way.
 ABOUT_EPISODES = 3
-
-
-def packed(messages: Sequence[Line], width: int, height: int) -> list[Line]:
-    """The first message, and as many of the others as fit whole."""
-    lines: list[Line] = []
-    for message in messages:
-        more = wrapped(message, width - 2)
-        if not lines and len(more) > height:
-            more[height - 1 :] = [clipped([*more[height - 1], gap(1), *more[height]], width - 2)]
-        if len(lines) + len(more) <= height:
-            lines += [[gap(1), *line] for line in more]
-    return lines
 
 
 def urgent(session: Session, palette: Palette) -> Iterator[Line]:
@@ -48,10 +36,10 @@ def remarks(session: Session, overlays: Overlays, palette: Palette) -> list[Line
         said += explained
     faults = [fault.text for fault in exact.faults if not explained or fault != trainer.cause] if exact else []
     doubts = session.file.warnings if session.file else ()
-    said += [_headed("Warning: ", text, palette) for text in (*doubts, *faults)]
+    said += [headed("Warning", text, palette) for text in (*doubts, *faults)]
     is_new = session.now < session.about.until and trainer.state.now.episode < ABOUT_EPISODES
     if not said and is_new and session.about.text:
-        return [[Span(session.about.text, palette.text)]]
+        return [[Span(session.about.text)]]
     return said
 
 
@@ -68,15 +56,15 @@ def _is_on_course(trainer: Trainer) -> bool:
 def _explanation(trainer: Trainer, palette: Palette) -> list[Line]:
     if not (cause := trainer.cause):
         return []
-    why, advice = _headed("Why: ", cause.text, palette), trainer.advice
+    why, advice = headed("Why", cause.text, palette), trainer.advice
     if not trainer.seeks_advice:
         return [why]
     if advice is None or advice.remedy is None:
         return [why, [Span(NO_REMEDY if advice else "Trying other settings…", palette.muted)]]
     changes = ", ".join(f"{name.replace('_', '-')} {spelt(value)}" for name, value in advice.remedy.changes.items())
     offer = [
-        Span("Press A", palette.accent, flags=BOLD),
-        Span(f" to retrain with {changes or 'these settings'}, which solved it in a trial.", palette.text),
+        bold("Press A", palette.accent),
+        Span(f" to retrain with {changes or 'these settings'}, which solved it in a trial."),
     ]
     # In mid-run there may be room for only one of them.
     return [why, offer, [Span(advice.remedy.reason, palette.muted)]] if trainer.run.is_over else [offer, why]
@@ -92,10 +80,6 @@ def _results(session: Session, palette: Palette) -> list[Line]:
     ]
 
 
-def _headed(heading: str, text: str, palette: Palette) -> Line:
-    return [Span(heading, palette.updated, flags=BOLD), Span(text, palette.text)]
-
-
 def _reference(trainer: Trainer) -> str:
     if isinstance(target_policy := trainer.analysis.target_policy(trainer.state), str):
         return target_policy
@@ -106,13 +90,13 @@ def _reference(trainer: Trainer) -> str:
 def _result(trainer: Trainer, palette: Palette) -> Line:
     state, exact, report = trainer.state, trainer.analysis.exact(trainer.state), trainer.analysis.report(trainer.state)
     if state.settings.predicts or exact is None or report is None:
-        return [Span("Done. ", palette.text, flags=BOLD)]
+        return [bold("Done. ")]
     verdict, cause = report
     star = "★ " if verdict.solved and not verdict.regret else ""
     ink = palette.good if verdict.solved else palette.accent if is_cautious(cause) else palette.bad
     lead = "It reaches the goal, worth" if is_cautious(cause) else "Worth"
     converged = f"Converged after {counted(state.now.step, 'sweep')}. " if state.has_settled else ""
     return [
-        Span(f"{star}{headline(verdict, cause)}. ", ink, flags=BOLD),
-        Span(f"{converged}{lead} {worth(exact.optimum, verdict)}. ", palette.text),
+        bold(f"{star}{headline(verdict, cause)}. ", ink),
+        Span(f"{converged}{lead} {worth(exact.optimum, verdict)}. "),
     ]

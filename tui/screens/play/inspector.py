@@ -7,7 +7,7 @@ from engine.level.level import Cell, Kind, place
 from engine.run.state import LearnerState
 from engine.wording import counted, fitted, percent, plain, signed
 from engine.world.world import NO_STATE, World
-from tui.render.lines import BOLD, Line, Span, bar, fitting, wrapped
+from tui.render.lines import BOLD, Line, Span, bar, bold, fitting, labelled, paragraph
 from tui.render.palette import Palette
 
 DESCRIPTIONS = {
@@ -23,13 +23,11 @@ def describe(world: World, cell: Cell) -> str:
     tile, wind = level.tile_at(cell), level.wind[cell[1]] if level.wind else 0
     facts = [tile.kind.capitalize()]
     if tile.kind is not Kind.WALL:
-        facts.append(
-            f"pays {signed(world.reward_of(tile))}" + (f" ± {plain(tile.reward_sd)}" if tile.reward_sd > 0 else "")
-        )
+        noise = f" ± {plain(tile.reward_sd)}" if tile.reward_sd else ""
+        facts.append(f"pays {signed(world.reward_of(tile))}{noise}")
     if tile.kind not in DESCRIPTIONS:
-        facts += ([f"slip {percent(level.slip_of(tile))}"] if level.slip_of(tile) > 0 else []) + (
-            [f"wind {wind}"] if wind != 0 else []
-        )
+        facts += [f"slip {percent(level.slip_of(tile))}"] if level.slip_of(tile) else []
+        facts += [f"wind {wind}"] if wind else []
     return ", ".join(facts) + "."
 
 
@@ -39,15 +37,11 @@ def inspector_lines(
     world = state.world
     at, about = int(world.state_at[cell]), (f"{place(cell)}: " if titled else "") + describe(world, cell)
     if at == NO_STATE:
-        return wrapped([Span(f"{about} {DESCRIPTIONS.get(world.level.tile_at(cell).kind, '')}", palette.muted)], width)
+        return paragraph(f"{about} {DESCRIPTIONS.get(world.level.tile_at(cell).kind, '')}", width, palette.muted)
     visits = "" if state.settings.plans else f", {counted(int(state.visits[at]), 'visit')}"
     value = state.sweep.values[at] if state.settings.plans else state.q[at].max()
     name = "V" if state.settings.predicts or state.settings.plans else "U = max Q" if width > 34 else "U"
-    summary = [
-        Span(f"{name} = ", palette.muted),
-        Span(plain(value), palette.text, flags=BOLD),
-        Span(visits, palette.muted),
-    ]
+    summary = [*labelled(f"{name} =", plain(value), palette), Span(visits, palette.muted)]
     if state.settings.predicts:
         exact = [[Span("exact ", palette.muted), Span(plain(reference.q[at, 0], 6), palette.good)]] if reference else []
         return [summary, *exact, [Span(about, palette.muted)]]
@@ -58,30 +52,18 @@ def _table(state: LearnerState, at: int, reference: ReferenceValues | None, pale
     actions = np.flatnonzero(state.world.allowed[at])
     q = state.q[at, actions]
     tried, room = not state.settings.plans, min(16, width - 10 - 8 * (reference is not None) - 8)
-    heading = f"{'Q':>9} {'':{max(room, 0)}}{'exact':>8}"[: None if reference else -8] + (
-        f"{'updates':>8}" if tried else ""
-    )
+    heading = f"{'Q':>9} {' ' * room}{'   exact' if reference else ''}{' updates' if tried else ''}"
     lines: list[Line] = [[Span(heading, palette.muted)]]
     for action, value in zip(actions.tolist(), q.tolist(), strict=True):
         best, spread = value == q.max(), q.max() - q.min()
         ink = palette.accent if best and spread else palette.text
-        line = [
-            Span(
-                f"{'■' if state.world.is_exit[at] else state.world.actions[action].glyph} {fitted(value, 7):>7} ",
-                ink,
-                flags=BOLD * best,
-            )
-        ]
-        line.append(
-            Span(bar(0.1 + 0.9 * (value - q.min()) / spread if spread else 0, room), ink if best else palette.frame)
-        )
+        glyph = "■" if state.world.is_exit[at] else state.world.actions[action].glyph
+        length = bar(0.1 + 0.9 * (value - q.min()) / spread if spread else 0, room)
+        line = [Span(f"{glyph} {fitted(value, 7):>7} ", ink, flags=BOLD * best)]
+        line.append(Span(length, ink if best else palette.frame))
         if reference:
-            line.append(
-                Span(
-                    f"{fitted(reference.q[at, action], 7):>8}",
-                    palette.good if reference.solution.best[at, action] else palette.muted,
-                )
-            )
+            ink = palette.good if reference.solution.best[at, action] else palette.muted
+            line.append(Span(f"{fitted(reference.q[at, action], 7):>8}", ink))
         if tried:
             line.append(Span(f"{_count(int(state.update_counts[at, action])):>8}", palette.muted))
         lines.append(line)
@@ -95,22 +77,15 @@ def _count(count: int) -> str:
 def inspector_line(state: LearnerState, cell: Cell, palette: Palette, width: int) -> Line:
     """For a screen with no room for the panel."""
     world = state.world
-    at, parts = int(world.state_at[cell]), [[Span(f"Cell {place(cell)}", palette.accent, flags=BOLD)]]
+    at, parts = int(world.state_at[cell]), [[bold(f"Cell {place(cell)}", palette.accent)]]
     if at != NO_STATE and state.settings.predicts:
-        parts.append([Span(f"V {plain(state.q[at, 0])}", palette.text)])
+        parts.append([Span(f"V {plain(state.q[at, 0])}")])
     elif at != NO_STATE:
         for action in np.flatnonzero(world.allowed[at]).tolist():
             value, digits = state.q[at, action], 3 if world.level.has_diagonals else 4
             flags = BOLD if value == state.q[at].max() else 0
-            parts.append([Span(f"{world.actions[action].glyph} {plain(value, digits)}", palette.text, flags=flags)])
+            parts.append([Span(f"{world.actions[action].glyph} {plain(value, digits)}", flags=flags)])
     if at != NO_STATE and not state.settings.plans:
         parts.append([Span(counted(int(state.visits[at]), "visit"), palette.muted)])
-    return fitting(
-        [
-            *parts,
-            [Span(describe(world, cell), palette.muted)],
-            [Span("y why", palette.muted)] if at != NO_STATE else [],
-        ],
-        width,
-        2 if not world.level.has_diagonals else 1,
-    )
+    parts += [[Span(describe(world, cell), palette.muted)], [Span("y why", palette.muted)] if at != NO_STATE else []]
+    return fitting(parts, width, 1 if world.level.has_diagonals else 2)

@@ -17,12 +17,11 @@ from tui.session.document import Document
 from tui.session.file_names import write_new_files
 from tui.session.session import Session
 from tui.session.watching import watch_level
-from tui.widgets import saving_levels
+from tui.widgets import saving
 from tui.widgets.dialogs import Choice
 from tui.widgets.form import Edits, FormDialog
-from tui.widgets.saving_runs import save_by_name
 from tui.widgets.screen import MOVE_KEYS, GameScreen, KeyAction, arrow_keys, start_latest
-from tui.widgets.settings_form import option_fields, parsed
+from tui.widgets.settings_form import option_fields, with_edits
 
 JUMP = 1 / 20  # of the timeline
 PLAY, TIME, LOOK, CHANGE, MORE = "Play", "Go back", "Look", "Change", "More"
@@ -149,9 +148,9 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
             self.view.pointer.put_away()
 
     async def change_settings(self) -> None:
-        session = self.session
-        fields = partial(option_fields, session.world, session.trainer.typed, has_student=session.student is not None)
-        form = FormDialog("Settings, from this step on", fields, lambda edits: session.retune(parsed(edits)))
+        session, typed = self.session, self.session.trainer.typed
+        fields = partial(option_fields, session.world, typed, has_student=session.student is not None)
+        form = FormDialog("Settings, from this step on", fields, lambda edits: session.retune(with_edits(typed, edits)))
         await self.app.push_screen(form)
 
     async def toggle_rival(self) -> None:
@@ -161,7 +160,7 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
             typed["follow"] = settings.follow
 
         def start(edits: Edits) -> None:
-            session.add_rival({name: value for name, value in {**typed, **parsed(edits)}.items() if value is not None})
+            session.add_rival(with_edits(typed, edits))
             session.play()
 
         if len(session.trainers) > 1:
@@ -210,7 +209,7 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
         await self.app.duel(self.session)
 
     async def save(self) -> None:
-        await save_by_name(self.app, self.session)
+        await saving.save_by_name(self.app, self.session)
 
     async def export(self) -> None:
         from tui.export import run_files
@@ -229,6 +228,6 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
             await self.leave()
 
     async def _leave_edits(self, edits: Document) -> None:
-        if await saving_levels.may_leave(self.app, edits):
+        if await saving.may_leave(self.app, edits):
             self.session.file, self.session.edits = edits.file, None
             await self.leave()

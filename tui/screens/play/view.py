@@ -12,12 +12,11 @@ from engine.actions import Action
 from engine.level.level import Cell, place
 from tui.navigation import Navigator
 from tui.panels import bars, curves
-from tui.panels.bars import timeline
-from tui.panels.caption import caption, rival_caption
+from tui.panels.bars import caption, rival_caption, timeline
 from tui.panels.overlays import Overlays, scene_of
 from tui.panels.update import update_lines
 from tui.render.board.scene import Scene
-from tui.render.lines import Line
+from tui.render.lines import Line, packed
 from tui.render.palette import Palette
 from tui.reports.charts import TITLES, most_telling
 from tui.screens.play import footnote
@@ -36,14 +35,14 @@ class PlayView(Vertical):
         self.session, self._wake, state = session, wake, session.trainer.state
         self.overlays, self.pointer = Overlays(curve=most_telling(state.world, state.settings)), Pointer()
         self.boards = [Board(partial(self._scene, index), partial(self._caption, index)) for index in range(2)]
-        self._curve = Canvas(slowed(self._curve_lines, lambda: session.is_busy), id="curve", classes="panel")
-        self._spark = Canvas(slowed(self._spark_lines, lambda: session.is_busy), id="spark")
+        self._curve = Canvas(slowed(self._curve_lines, lambda: session.is_busy), classes="panel")
+        self._spark = Canvas(slowed(self._spark_lines, lambda: session.is_busy))
         self._inspector = Canvas(slowed(self._inspector_lines, lambda: session.is_blurred), id="inspector")
         self._update = Canvas(slowed(self._update_lines, lambda: session.is_blurred), id="update", classes="panel")
-        self._footnote = Canvas(self._footnote_lines, id="footnote")
-        self._boards = Container(*(board.add_class("panel") for board in self.boards), id="boards")
-        self._panels = Container(self._curve, self._inspector.add_class("panel"), id="panels")
-        self._stage = Container(self._boards, self._panels, id="stage")
+        self._footnote = Canvas(self._footnote_lines)
+        self._boards = Container(*(board.add_class("panel") for board in self.boards))
+        self._panels = Container(self._curve, self._inspector.add_class("panel"))
+        self._stage = Container(self._boards, self._panels)
         self._arranged: tuple[object, ...] = ()
         self._plan = Arrangement(False, "none", 0, False)
 
@@ -100,13 +99,10 @@ class PlayView(Vertical):
     def _share_rows(self) -> None:
         """An explanation that needs the room takes that of the equation, while no one can be reading that."""
         session = self.session
-        is_covering = footnote.is_explaining(session) and (
-            session.is_blurred or (session.is_over and not session.is_busy)
-        )
+        is_unread = session.is_blurred or (session.is_over and not session.is_busy)
+        is_covering = is_unread and footnote.is_explaining(session)
         if is_covering:
-            is_covering = (
-                len(footnote.packed(self._messages(self._footnote.palette), self.size.width, 100)) > FOOTNOTE_ROWS
-            )
+            is_covering = len(packed(self._messages(self._footnote.palette), self.size.width, 100)) > FOOTNOTE_ROWS
         self._footnote.styles.height = FOOTNOTE_ROWS + is_covering * self._plan.update_rows
         self._update.display = not is_covering
 
@@ -153,9 +149,9 @@ class PlayView(Vertical):
     def _caption(self, index: int, scene: Scene | None, palette: Palette, width: int) -> Sequence[Line]:
         if scene and len(self.session.trainers) > 1:
             return [rival_caption(self.session, index, palette, width)]
-        return (
-            [caption(self.session.trainer, scene, self.overlays, palette, width)] if scene and self._plan.framed else []
-        )
+        if scene and self._plan.framed:
+            return [caption(self.session.trainer, scene, self.overlays, palette, width)]
+        return []
 
     def _messages(self, palette: Palette) -> list[Line]:
         session, said = self.session, list(footnote.urgent(self.session, palette))
@@ -164,7 +160,7 @@ class PlayView(Vertical):
         return [*said, *footnote.remarks(session, self.overlays, palette)]
 
     def _footnote_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
-        lines, scene = footnote.packed(self._messages(palette), width, height), self.boards[0].scene
+        lines, scene = packed(self._messages(palette), width, height), self.boards[0].scene
         if not self._plan.framed and len(self.session.trainers) == 1 and scene and len(lines) < height:
             lines.insert(0, caption(self.session.trainer, scene, self.overlays, palette, width))
         return lines

@@ -10,12 +10,10 @@ from engine.level.level import place
 from engine.runtime.agent import NO_ACTION
 from engine.runtime.recording import DIRECT
 from engine.wording import counted, plain, signed
-from tui.panels.equation import Term, equation, terms_of
+from tui.panels.move import Term, action_name, entry_name, equation, story, terms_of
 from tui.panels.overlays import learnt_numbers
-from tui.panels.story import action_name, story
-from tui.panels.update import labelled
 from tui.render.board.scene import Mark, Scene, Tint
-from tui.render.lines import BOLD, Line, Span, gap, joined, width_of, wrapped
+from tui.render.lines import Line, Span, all_wrapped, bold, gap, joined, labelled, paragraph, width_of
 from tui.render.palette import Palette
 from tui.screens.quiz.question import Question
 from tui.screens.quiz.quiz import Quiz
@@ -24,12 +22,10 @@ from tui.screens.quiz.quiz import Quiz
 def quiz_lines(quiz: Quiz, palette: Palette, width: int, height: int) -> list[Line]:
     question = quiz.question
     if question is None or quiz.is_busy:
-        return wrapped(
-            [Span(quiz.problem or "Looking ahead for an update that changes something…", palette.text)], width
-        )
+        return paragraph(quiz.problem or "Looking ahead for an update that changes something…", width)
     terms = terms_of(question.update, question.before, question.before.settings.rule, palette)
     told = story(question.before.world, question.moved, palette, brief=width < 100)
-    lead = Span("Next move: " if quiz.answer is None else "", palette.accent, flags=BOLD)
+    lead = bold("Next move: " if quiz.answer is None else "", palette.accent)
     facts = [[lead, *told], _givens(question, terms, palette), _source(question, palette)]
     symbols, numbers = equation(terms, palette, question.digits)
     if width_of(symbols) > width:
@@ -38,7 +34,7 @@ def quiz_lines(quiz: Quiz, palette: Palette, width: int, height: int) -> list[Li
         sums, last = [_rule(terms, palette)], []
     else:
         sums, last = _working(question, symbols, numbers, palette, width), [_verdict(question, quiz.answer, palette)]
-    groups = [[line for part in group for line in wrapped(part, width)] for group in (facts, sums, last)]
+    groups = [all_wrapped(group, width) for group in (facts, sums, last)]
     spare = height - sum(map(len, groups))
     del groups[0][max(0, len(groups[0]) + spare) :]  # the working repeats the facts, so they give way
     return [*groups[0], *([[]] if spare > 0 else []), *groups[1], *([[]] if spare > 1 else []), *groups[2]]
@@ -72,23 +68,19 @@ def _givens(question: Question, terms: list[Term | str], palette: Palette) -> Li
 def _source(question: Question, palette: Palette) -> Line:
     """Where the target's numbers come from."""
     update, world = question.update, question.before.world
-    line = [Span(_remark(question), palette.text)]
+    line = [Span(_remark(question))]
     if values := question.next_values:
         names = {action: action_name(world, update.ahead_state, action) for action in values}
         row = (labelled(names[a], plain(q, question.digits), palette, palette.ahead) for a, q in values.items())
-        line += [Span(f"Q-values at {place(world.cell_of(update.ahead_state))}:  ", palette.text), *joined(row)]
+        line += [Span(f"Q-values at {place(world.cell_of(update.ahead_state))}:  "), *joined(row)]
         if update.ahead_action != NO_ACTION:
-            line += [
-                Span("   Its next move is ", palette.text),
-                Span(names[update.ahead_action], palette.text, flags=BOLD),
-            ]
+            line += [Span("   Its next move is "), bold(names[update.ahead_action])]
     return line
 
 
 def _remark(question: Question) -> str:
     update, world, settings = question.update, question.before.world, question.before.settings
-    cell = place(world.cell_of(update.state))
-    entry = cell if settings.predicts else f"{cell} {action_name(world, update.state, update.action)}"
+    entry = entry_name(question.before, update)
     if settings.rule.keeps is Keeps.EPISODE:
         return f"The episode ends. G is the discounted return since its first move, {entry}."
     if update.span > 1:
@@ -110,7 +102,7 @@ def prompt(quiz: Quiz, palette: Palette) -> tuple[Line, Line]:
     assert isinstance(entry, Term)
     advice = Span(f"Round to {question.digits - 1} figures if need be.", palette.muted)
     note = Span(quiz.problem, palette.bad) if quiz.problem else advice
-    return [Span(f"The new {entry.symbol} is ", palette.text, flags=BOLD)], [gap(2), note]
+    return [bold(f"The new {entry.symbol} is ")], [gap(2), note]
 
 
 def _working(question: Question, symbols: Line, numbers: Line, palette: Palette, width: int) -> list[Line]:
@@ -124,8 +116,8 @@ def _working(question: Question, symbols: Line, numbers: Line, palette: Palette,
 def _verdict(question: Question, answer: float, palette: Palette) -> Line:
     new = plain(question.update.new, question.digits)
     if math.isnan(answer):
-        return [Span(f"It is {new}.", palette.text, flags=BOLD)]
+        return [bold(f"It is {new}.")]
     if question.is_right(answer):
-        return [Span(f"✓ Right: {new}.", palette.good, flags=BOLD)]
-    wrong = Span(f"✗ It is {new}, not {plain(answer, 8)}. ", palette.bad, flags=BOLD)
-    return [wrong, Span(question.slip(answer), palette.text)]
+        return [bold(f"✓ Right: {new}.", palette.good)]
+    wrong = bold(f"✗ It is {new}, not {plain(answer, 8)}. ", palette.bad)
+    return [wrong, Span(question.slip(answer))]

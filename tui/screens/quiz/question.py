@@ -16,7 +16,7 @@ from engine.runtime.agent import NO_ACTION
 from engine.runtime.recording import DIRECT, FIRST_HALF, SECOND_HALF
 from engine.runtime.records import Moved, Update
 from engine.wording import plain
-from tui.panels.story import action_name
+from tui.panels.move import action_name
 
 SEARCH_SLICE = 64  # moves
 LONGEST_SEARCH = 60_000  # moves and updates

@@ -11,7 +11,7 @@ from engine.wording import counted
 from tui.panels.overlays import Overlays, scene_of
 from tui.panels.stars import gold
 from tui.render.board.scene import Scene
-from tui.render.lines import BOLD, Line, Span, width_of
+from tui.render.lines import Line, Span, bold, width_of
 from tui.render.palette import Palette
 from tui.screens.quiz.panels import highlighted, prompt, quiz_lines
 from tui.screens.quiz.quiz import Quiz
@@ -59,10 +59,10 @@ Skipping: moves that change nothing, or repeat an earlier question, are played w
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         quiz = self.quiz
-        title = Span("Predict the update  ", palette.text, flags=BOLD)
-        rule = Span(quiz.session.trainer.state.settings.title, palette.accent, flags=BOLD)
+        title = bold("Predict the update  ")
+        rule = bold(quiz.session.trainer.state.settings.title, palette.accent)
         skipped = Span(f"  {counted(quiz.skipped, 'move')} on" if quiz.skipped else "", palette.muted)
-        streak = Span(f"★ streak {quiz.streak}", gold(palette) if quiz.streak else palette.muted, flags=BOLD)
+        streak = bold(f"★ streak {quiz.streak}", gold(palette) if quiz.streak else palette.muted)
         return [title, rule, skipped], [Span(self._tally(), palette.muted), streak]
 
     def _tally(self) -> str:
@@ -115,10 +115,8 @@ Skipping: moves that change nothing, or repeat an earlier question, are played w
 
     def _scene(self, palette: Palette) -> Scene:
         quiz, session = self.quiz, self.quiz.session
-        moving = quiz.answer is not None and not self.app.reduced_motion
-        scene = scene_of(
-            session.trainer, Overlays(path=False), palette, session.now if moving else None, None, quiz.answer is None
-        )
+        time = None if quiz.answer is None or self.app.reduced_motion else session.now
+        scene = scene_of(session.trainer, Overlays(path=False), palette, time, None, quiz.answer is None)
         return highlighted(scene, quiz.question, palette) if quiz.question and quiz.is_asking else scene
 
 

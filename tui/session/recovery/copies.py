@@ -16,11 +16,8 @@ from tui.session.session import Session
 
 class RecoveryCopies:
     def __init__(self, folder: Path, clock: Callable[[], float]) -> None:
-        self.folder, self.runs, self.edits = (
-            folder,
-            RunCopies(folder / "runs", clock),
-            EditCopies(folder / "edits", clock),
-        )
+        self.folder = folder
+        self.runs, self.edits = RunCopies(folder / "runs", clock), EditCopies(folder / "edits", clock)
 
     @property
     def problem(self) -> str | None:

@@ -13,8 +13,7 @@ from engine.level.level import Level
 from engine.level.reading import LevelFile, Overrides, read_level
 from engine.level.reading.formats import NATIVE
 from tui.session.document import Document
-from tui.session.recovery.store import About, RecoveryCopy, full_path, newest_first, trim, unused_copies
-from tui.session.recovery.writer import Writer
+from tui.session.recovery.store import About, RecoveryCopy, Writer, full_path, newest_first, trim, unused_copies
 
 MOST_COPIES, MOST_BYTES = 20, 100_000_000
 LEAST_REST_SECONDS = 0.5

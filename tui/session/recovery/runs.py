@@ -8,8 +8,7 @@ from pathlib import Path
 
 from engine.run.run import Run
 from tui.session.opening import Opening
-from tui.session.recovery.store import About, RecoveryCopy, full_path, newest_first, trim, unused_copies
-from tui.session.recovery.writer import Writer
+from tui.session.recovery.store import About, RecoveryCopy, Writer, full_path, newest_first, trim, unused_copies
 from tui.session.run_file import RunFile
 from tui.session.session import Session
 from tui.session.summary import RunSummary

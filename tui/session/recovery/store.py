@@ -1,4 +1,4 @@
-"""Recovery copies on disk. Each is a folder, locked by the app that is using it so that others leave it alone."""
+"""Recovery copies on disk, and the thread that writes them. Each is a folder, locked by the app that is using it."""
 
 import glob
 import json
@@ -7,17 +7,22 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import BinaryIO, Literal, Self
+from typing import BinaryIO, Literal, Self, TypeVar
 
-from engine.errors import InputError
+from engine.errors import InputError, printable
 from engine.files import write_atomically
 
 ABOUT, LOCK = "about.json", "lock"
 # A folder that has gone this long without its description was left by an app that was killed while writing it.
 ABANDONED_SECONDS = 600
+Result = TypeVar("Result")
+
+# After a write it rests this many times as long as the write took, so a large level is copied less often.
+REST = 9
 
 
 @dataclass(frozen=True)
@@ -141,3 +146,41 @@ def try_lock(path: Path) -> BinaryIO | None:
         file.close()
         return None
     return file
+
+
+class Writer:
+    def __init__(self, clock: Callable[[], float], least_rest: float) -> None:
+        self.problem: str | None = None  # why the latest write failed
+        self._clock, self._least_rest = clock, least_rest
+        self._rested = clock() + least_rest
+        self._thread = ThreadPoolExecutor(1)
+        self._latest: Future[None] | None = None
+
+    @property
+    def is_writing(self) -> bool:
+        return self._latest is not None and not self._latest.done()
+
+    @property
+    def is_rested(self) -> bool:
+        return not self.is_writing and self._clock() >= self._rested
+
+    def write(self, work: Callable[[], None]) -> None:
+        self._latest = self._thread.submit(self._write, work)
+
+    def after_writes(self, work: Callable[[], Result]) -> Future[Result]:
+        return self._thread.submit(work)
+
+    def wait(self) -> None:
+        self.after_writes(lambda: None).result()
+
+    def _write(self, work: Callable[[], None]) -> None:
+        began = self._clock()
+        try:
+            work()
+            self.problem = None
+        except InputError as error:
+            self.problem = error.message.removeprefix("cannot save: ").partition(";")[0]
+        except Exception as error:  # no failure of a spare copy may stop the work itself
+            self.problem = printable(getattr(error, "strerror", None) or repr(error))
+        now = self._clock()
+        self._rested = now + max(self._least_rest, REST * (now - began))

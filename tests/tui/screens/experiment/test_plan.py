@@ -43,7 +43,7 @@ def test_who_takes_part(level, agents, expected):
 def test_the_rival_has_the_settings_that_are_in_force_now():
     session = Session(opening_of("cliff", ["q-learning:seed=7:episodes=40"]))
     session.step()
-    session.retune({"epsilon": 0.3})
+    session.retune({**session.trainer.typed, "epsilon": 0.3})
     ours, rival = plan_for(session)[0].experiment().configurations
     assert ours.settings == session.trainer.state.settings
     assert rival.settings == replace(ours.settings, agent="sarsa")

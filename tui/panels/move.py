@@ -1,20 +1,69 @@
-"""An update as two aligned lines: the rule in symbols, and under it the real numbers."""
+"""The latest move in words, and its update as two aligned lines: the rule in symbols over the real numbers."""
 
 from functools import partial
 from typing import NamedTuple
 
 from engine.algorithms.registry import Keeps, Rule
+from engine.events import BLOWN, BUMPED, DRIVEN, EXPLORED, FELL, FOLLOWED, LOST, SLIPPED, TIED, TRUNCATED, WON
+from engine.level.level import place
 from engine.run.state import LearnerState
 from engine.runtime.agent import NO_ACTION
 from engine.runtime.recording import AGAINST, BY_STUDENT, FIRST_HALF, SECOND_HALF
-from engine.runtime.records import Update
+from engine.runtime.records import Moved, Update
 from engine.wording import plain
-from tui.panels.story import action_name, reward_colour
-from tui.render.lines import BOLD, Line, Span
+from engine.world.world import World
+from tui.render.lines import BOLD, Line, Span, bold
 from tui.render.palette import Palette
 
+CHOICES = ((DRIVEN, "was steered"), (EXPLORED, "explored"), (TIED, "broke a tie with"), (FOLLOWED, "drew"))
 SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def action_name(world: World, state: int, action: int) -> str:
+    return "exit" if world.is_exit[state] else world.actions[action].glyph
+
+
+def entry_name(state: LearnerState, update: Update) -> str:
+    cell = place(state.world.cell_of(update.state))
+    return cell if state.settings.predicts else f"{cell} {action_name(state.world, update.state, update.action)}"
+
+
+def story(world: World, moved: Moved, palette: Palette, brief: bool = False) -> Line:
+    events = moved.events
+    opening = Span(f"At {place(world.cell_of(moved.state))} {'it' if brief else 'the agent'} ")
+    if world.is_exit[moved.state]:
+        told = [opening, bold("took the exit"), Span(".")]
+    else:
+        how = next((words for event, words in CHOICES if events & event), "chose")
+        ink = palette.agent if events & EXPLORED else palette.text
+        choice = bold(f"{how} {world.actions[moved.action].glyph}", ink)
+        *middle, last = _happenings(world, moved, palette)
+        told = [opening, choice, *(span for part in middle for span in (Span(", "), part))]
+        told += [Span(" and "), last, Span(".")]
+    told += [Span(" Reward "), bold(plain(moved.reward), reward_colour(moved.reward, palette))]
+    cut = " Step limit." if brief else " Cut at the step limit."
+    return [*told, Span("." + cut * bool(events & TRUNCATED))]
+
+
+def reward_colour(reward: float, palette: Palette) -> int:
+    return palette.good if reward > 0 else palette.bad if reward < 0 else palette.text
+
+
+def _happenings(world: World, moved: Moved, palette: Palette) -> list[Span]:
+    events, landing = moved.events, place(world.landing_of(moved.state, moved.action, moved.outcome))
+    heading = world.actions[world.heading[moved.action, moved.outcome]]
+    drifts = (SLIPPED, f"slipped {heading.glyph}"), (BLOWN, "was blown")
+    parts = [bold(words, palette.accent) for event, words in drifts if events & event]
+    if events & FELL:
+        return [*parts, bold(f"fell, back to {place(world.cell_of(moved.next_state))}", palette.bad)]
+    if events & LOST:
+        return [*parts, bold(f"fell in the hole at {landing}", palette.bad)]
+    if events & WON:
+        return [*parts, bold("reached the goal", palette.good)]
+    if events & BUMPED:
+        parts.append(bold("bumped"))
+    return [*parts, Span(f"{'stayed at' if moved.next_state == moved.state else 'reached'} {landing}")]
 
 
 class Term(NamedTuple):
@@ -31,16 +80,8 @@ def terms_of(update: Update, state: LearnerState, rule: Rule, palette: Palette) 
     entry = f"{table}(s)" if settings.predicts else f"{table}(s,{name(update.state, update.action)})"
     new = update.by_the_rule if update.kind == AGAINST else update.new
     old = Term(table, update.old, palette.updated)
-    start: list[Term | str] = [Term(entry, new, palette.updated, BOLD), " ← ", old, " + "]
-    return [
-        *start,
-        Term("α", update.alpha, palette.text),
-        " × (",
-        *_target(update, state, rule, palette),
-        " − ",
-        old,
-        ")",
-    ]
+    result, alpha = Term(entry, new, palette.updated, BOLD), Term("α", update.alpha, palette.text)
+    return [result, " ← ", old, " + ", alpha, " × (", *_target(update, state, rule, palette), " − ", old, ")"]
 
 
 def _target(update: Update, state: LearnerState, rule: Rule, palette: Palette) -> list[Term | str]:

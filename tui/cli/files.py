@@ -1,4 +1,4 @@
-"""The files that a command writes. They are checked before the work, and never replace a file of another kind."""
+"""The files that a command names. Outputs are checked before the work, and never replace a file of another kind."""
 
 import io
 import os
@@ -9,7 +9,32 @@ from typing import TextIO
 
 from engine.errors import InputError, printable
 from engine.files import FileKind, check_output, replacing, write_atomically
+from engine.level.reading import LevelFile, Overrides, load_level
+from engine.level.reading.overrides import joined_cells
+from engine.world.dynamics import build_world
+from engine.world.world import World
+from tui.cli.console import complain
 from tui.cli.flags import Typed
+
+
+def overrides_of(typed: Typed) -> Overrides:
+    goals, holes = joined_cells(typed["goal"]), joined_cells(typed["hole"])
+    return Overrides(typed["set"], typed["format"], typed["tile"], typed["start"], goals, holes)
+
+
+def named_level(typed: Typed) -> tuple[LevelFile, World]:
+    file = load_level(typed["level"], overrides_of(typed))
+    return file, build_world(file.level)
+
+
+def named_world(typed: Typed) -> World:
+    """What was assumed in reading the file, and any doubt about it, goes to standard error."""
+    file, world = named_level(typed)
+    if file.assumption:
+        complain(f"note: {file.assumption}")
+    for warning in file.warnings:
+        complain(f"warning: {warning}")
+    return world
 
 
 def starting_with(start: str) -> Callable[[Path], bool]:
