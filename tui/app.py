@@ -5,6 +5,7 @@ import gc
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from inspect import isawaitable
 from typing import Any
 
 from textual import events
@@ -21,13 +22,11 @@ from engine.level.reading import LevelFile
 from tui.navigation import Navigator
 from tui.render.palette import BASIC, DARK, LIGHT, PALETTES
 from tui.session.document import Document
-from tui.session.opening import Opening
 from tui.session.recovery.copies import RecoveryCopies
 from tui.session.run_file import RunFile
-from tui.session.session import Session
+from tui.session.session import Opening, Session
 from tui.widgets import saving
-from tui.widgets.dialogs import Choice
-from tui.widgets.help import Help
+from tui.widgets.dialogs import Choice, Help
 from tui.widgets.screen import GameScreen, KeyAction, bindings_of
 from tui.widgets.themes import AsciiOnly, theme_of
 
@@ -40,7 +39,7 @@ EVERYWHERE = (
     KeyAction("", "ctrl+p", "Find any command", lambda app: app.action_command_palette(), "Everywhere", listed=False),
     KeyAction("T", "T", "Light or dark theme", lambda app: app.switch_theme(), "Everywhere"),
     KeyAction("M", "M", "Reduced motion on, off", lambda app: app.switch_motion(), "Everywhere"),
-    KeyAction("q", "q", "Quit (also ctrl+c)", lambda app: app.ask_to_quit(), "Everywhere"),
+    KeyAction("q", "q", "Quit (also ctrl+c)", lambda app: app.action_quit(), "Everywhere"),
 )
 
 
@@ -48,7 +47,7 @@ class GridApp(Navigator):
     CSS_PATH = "gridtui.tcss"
     TITLE = "gridtui"
     ALLOW_SELECT = False  # dragging paints and seeks
-    BINDINGS = [Binding("ctrl+c", "quit", "Quit", priority=True), *bindings_of(EVERYWHERE)]
+    BINDINGS = [Binding("ctrl+c", "quit", priority=True), *bindings_of(EVERYWHERE)]
 
     def __init__(self, opening: Opening, clock: Callable[[], float] = time.monotonic) -> None:
         super().__init__()
@@ -163,8 +162,9 @@ class GridApp(Navigator):
 
     # Actions
 
-    def action_perform(self, index: int) -> None:
-        EVERYWHERE[index].run(self)
+    async def action_perform(self, index: int) -> None:
+        if isawaitable(result := EVERYWHERE[index].run(self)):
+            await result
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for owner, actions in ((screen, getattr(screen, "ACTIONS", ())), (self, EVERYWHERE)):
@@ -172,9 +172,9 @@ class GridApp(Navigator):
                 if action.shown and action.listed:
                     yield SystemCommand(action.title, f"key {action.shown}", partial(owner.action_perform, index))  # type: ignore[union-attr]
 
-    def show_help(self) -> None:
+    async def show_help(self) -> None:
         if isinstance(self.screen, GameScreen):
-            self.push_screen(Help([*self.screen.ACTIONS, *EVERYWHERE], self.screen.HELP))
+            await self.push_screen(Help([*self.screen.ACTIONS, *EVERYWHERE], self.screen.HELP))
 
     def switch_theme(self) -> None:
         self.theme = (self._dark if self.theme == LIGHT.name else LIGHT).name
@@ -192,9 +192,6 @@ class GridApp(Navigator):
             self.progress.prefer(name, value)
 
     async def action_quit(self) -> None:
-        self.ask_to_quit()
-
-    def ask_to_quit(self) -> None:
         async def quit_if_agreed() -> None:
             if await self._may_lose_edits() and await self._save_runs():
                 self.documents.clear()

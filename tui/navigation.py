@@ -13,9 +13,8 @@ from engine.campaign.stage import Stage
 from engine.errors import InputError
 from engine.level.reading import LevelFile
 from tui.session.document import Document
-from tui.session.opening import Opening
 from tui.session.recovery.copies import RecoveryCopies
-from tui.session.session import Session
+from tui.session.session import Opening, Session
 
 
 class Navigator(App[None]):

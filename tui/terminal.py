@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from tui.app import GridApp
-from tui.session.opening import Opening
+from tui.session.session import Opening
 
 # A thread that is busy in Python must hand the screen the interpreter quickly, many times in each frame.
 SWITCH_SECONDS = 0.0002

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import time
 from contextlib import asynccontextmanager
 from unittest import mock
@@ -12,7 +13,7 @@ from textual.keys import _character_to_key
 from engine.level.reading import load_level, read_level
 from engine.settings import parse_agent
 from tui.app import GridApp
-from tui.session.opening import Opening
+from tui.session.session import Opening
 from tui.session.trainer import Trainer
 from tui.widgets.clock import FrameClock
 from tui.widgets.screen import GameScreen
@@ -64,8 +65,8 @@ class Game:
 
     @property
     def prose(self):
-        """The text without its line breaks and borders, for sentences that wrap."""
-        return " ".join(self.text.replace("│", " ").split())
+        """The text without its line breaks, borders and scroll bars, for sentences that wrap."""
+        return " ".join(re.sub("[▁-▇] *│?$|│", " ", self.text, flags=re.MULTILINE).split())
 
     async def press(self, *keys):
         """Characters or key names. Returns when the jobs that they began are done and drawn."""

@@ -6,7 +6,7 @@ from engine.run.saved import load_run, save_run
 from engine.settings import fit
 from engine.world.dynamics import build_world
 from tests.tui.screens.editor.driving import press
-from tui.session.summary import RunSummary
+from tui.session.run_file import RunSummary
 
 
 def saved(path, episodes, level="cliff", **options):

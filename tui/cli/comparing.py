@@ -12,8 +12,7 @@ from engine.wording import counted, plain
 from tui.cli import files
 from tui.cli.console import progress, say
 from tui.cli.flags import Typed, learner_options
-from tui.cli.json_output import numbers, say_json
-from tui.cli.prose import heading, settings_line, table, wrapped
+from tui.cli.printing import heading, numbers, say_json, settings_line, table, wrapped
 from tui.export.results import results_csv, results_svg, view_named
 from tui.reports.results import MISSING, table_key, table_row
 

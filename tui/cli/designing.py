@@ -19,8 +19,7 @@ from engine.world.world import World
 from tui.cli.console import say, stopping_at_once
 from tui.cli.files import named_level, overrides_of
 from tui.cli.flags import Typed
-from tui.cli.json_output import numbers, say_json
-from tui.cli.prose import heading, pairs, tile_lines, wrapped
+from tui.cli.printing import heading, numbers, pairs, say_json, tile_lines, wrapped
 
 GENERATED = ("maze", "rooms", "lake")
 MOST_TILES_LISTED = 30

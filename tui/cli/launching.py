@@ -17,8 +17,8 @@ from engine.settings import parse_options, settle_all
 from tui.cli.console import complain, is_ascii
 from tui.cli.files import SAVED_RUN, check_outputs, named_level, overrides_of
 from tui.cli.flags import LEARNER, RULES, Typed, learner_options
-from tui.session.opening import Opening
 from tui.session.run_file import RunFile
+from tui.session.session import Opening
 
 NEED_A_LEVEL = ("vs", "against", "save", *(str(flag.name) for flag in (*LEARNER, *RULES)))
 # With any of these, a level that has a stage opens as a plain board.

@@ -10,10 +10,10 @@ from engine.world.world import World
 from tui.cli import files
 from tui.cli.console import say, stopping_at_once
 from tui.cli.flags import Typed
-from tui.cli.json_output import grid, numbers, q_grid, say_json
-from tui.cli.prose import board_lines, heading, settings_line, wrapped
-from tui.export import board_svg, table_csv
+from tui.cli.printing import board_lines, grid, heading, numbers, q_grid, say_json, settings_line, wrapped
+from tui.export.board import board_svg
 from tui.export.states import greedy_path, titled
+from tui.export.tables import table_csv
 
 OUTPUTS = {"svg": files.PICTURE, "csv": files.TABLE}
 

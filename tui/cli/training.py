@@ -26,9 +26,7 @@ from engine.wording import counted, plain
 from tui.cli import files
 from tui.cli.console import progress, say, stopping_at_once
 from tui.cli.flags import Typed, learner_options
-from tui.cli.json_output import grid, numbers, q_grid, say_json
-from tui.cli.prose import board_lines, heading, settings_line, wrapped
-from tui.cli.trace import tracing
+from tui.cli.printing import board_lines, grid, heading, numbers, q_grid, say_json, settings_line, wrapped
 from tui.export.states import run_curves, state_board, state_table
 from tui.render.arrows import best_of
 from tui.reports.charts import most_telling
@@ -64,7 +62,7 @@ def _trained(typed: Typed) -> Training:
     _refuse_impossible_outputs(settings, typed)
     files.check_outputs(typed, OUTPUTS)
     with (
-        tracing(typed["trace"], world, settings) as on_updates,
+        files.tracing(typed["trace"], world, settings) as on_updates,
         progress(settings.episodes, "sweeps" if settings.plans else "episodes") as show,
     ):
         return training.train(

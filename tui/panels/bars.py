@@ -10,12 +10,11 @@ from engine.wording import fitted, percent, plain
 from tui.panels.overlays import Overlays
 from tui.render.board.colouring import legend
 from tui.render.board.scene import Scene
-from tui.render.lines import Line, Span, bold, clipped, fitting, gap, joined, labelled, spread, width_of
+from tui.render.lines import Line, Span, bold, clipped, fitting, gap, joined, labelled, muted, spread, width_of
 from tui.render.palette import Palette
-from tui.reports.names import SYMBOLS
-from tui.session import speed
+from tui.reports.results import SYMBOLS
 from tui.session.session import Session
-from tui.session.trainer import Trainer
+from tui.session.trainer import TURBO, Trainer, automatic_speed
 
 # Left unsaid while they do nothing, or said elsewhere on the screen.
 QUIET = {"epsilon_decay": 1, "epsilon_min": 0, "q0": 0, "lambda": 0, "planning": 0, "policy": "epsilon-greedy"}
@@ -35,13 +34,13 @@ def _setting(name: str, value: Value) -> tuple[str, str]:
     return label, plain(value, 3 if name == "epsilon" else 6) if isinstance(value, float) else str(value)
 
 
-def settings_line(settings: Settings, epsilon: float, palette: Palette, colour: int, roomy: bool = False) -> Line:
+def settings_line(settings: Settings, epsilon: float, colour: int, roomy: bool = False) -> Line:
     parts: list[Line] = [[bold(settings.title, colour)]]
     for name, value in settings.in_force().items():
         if name not in ELSEWHERE and value != QUIET.get(name) and (roomy or name != "max_steps"):
             spent = name == "epsilon" and 0 < epsilon < SPENT_EPSILON
             label, text = _setting(name, epsilon if name == "epsilon" else value)
-            parts.append([Span(label, palette.muted), Span("≈0" if spent else text)])
+            parts.append([muted(label), Span("≈0" if spent else text)])
     return joined(parts, 2 if roomy else 1)
 
 
@@ -58,9 +57,9 @@ def header(session: Session, palette: Palette, width: int) -> Line:
     for roomy in (True, False):
         brand = [bold(" gridtui  ", palette.agent) if roomy else gap(1)]
         pace = [_pace(session, palette, roomy), gap(1)]
-        settings = settings_line(state.settings, state.now.epsilon, palette, palette.series[session.focus], roomy)
+        settings = settings_line(state.settings, state.now.epsilon, palette.series[session.focus], roomy)
         shape = f" {level.rows}×{level.columns}, {level.format} format" if roomy else f" {level.format}"
-        form = Span(shape, palette.muted)
+        form = muted(shape)
         # The pace keeps room for its longest words, so that the rest holds still.
         room = width - width_of([*brand, form, *settings]) - max(width_of(pace), PACE_WIDTH * roomy) - 3
         if room >= len(level.name):
@@ -76,12 +75,12 @@ def _pace(session: Session, palette: Palette, roomy: bool) -> Span:
         return bold(f"▶▶ {job.label if roomy else job.label.split()[0]}", palette.updated)
     if session.is_driven:
         return bold("◆ you drive", palette.agent)
-    if rate == speed.TURBO and session.playing:
+    if rate == TURBO and session.playing:
         waiting = any(trainer.is_compiling for trainer in session.trainers)
         return bold("▶▶ turbo" + (", compiling" if roomy else "…") * waiting, palette.updated)
-    moves = rate or float(f"{speed.automatic(trainer.state):.2g}")
+    moves = rate or float(f"{automatic_speed(trainer.state):.2g}")
     count = f"{moves:,.0f}" if moves < 10_000 else fitted(moves, 4)
-    pace = "turbo" if rate == speed.TURBO else f"{'auto ' * (rate is None)}{count}{' steps' * roomy}/s"
+    pace = "turbo" if rate == TURBO else f"{'auto ' * (rate is None)}{count}{' steps' * roomy}/s"
     if session.playing:
         return bold(f"▶ {pace}", palette.good)
     stopped = "■ done" if session.is_over else "‖ paused"
@@ -99,10 +98,10 @@ def episode_of(state: LearnerState) -> tuple[int, float]:
 def status(session: Session, palette: Palette, width: int) -> Line:
     state, budget = session.trainer.state, session.trainer.run.budget
     episode, score = episode_of(state)
-    out_of = Span(f" of {max(budget, episode):,}" if width >= 60 and not state.settings.plans else "", palette.muted)
-    parts = [[*labelled("Episode", f"{episode:,}", palette), out_of], labelled("Step", f"{state.now.step:,}", palette)]
+    out_of = muted(f" of {max(budget, episode):,}" if width >= 60 and not state.settings.plans else "")
+    parts = [[*labelled("Episode", f"{episode:,}"), out_of], labelled("Step", f"{state.now.step:,}")]
     if not state.settings.plans:
-        parts.append(labelled("Return", plain(score).ljust(5), palette))
+        parts.append(labelled("Return", plain(score).ljust(5)))
     right = joined(parts if width_of(joined(parts)) <= width - KEYS_WIDTH else parts[:2])
     toggle = "space", "pause" if session.is_busy else "play"
     keys = DRIVING_KEYS if session.is_driven else (toggle, *RUN_KEYS, *MORE_KEYS)
@@ -127,22 +126,22 @@ def timeline(session: Session, palette: Palette, width: int) -> Line:
 
 def key_hints(hints: Sequence[tuple[str, str]], palette: Palette, width: int) -> Line:
     """As many as fit, from the first."""
-    parts = [[bold(key, palette.accent), Span(f" {what}", palette.muted)] for key, what in hints]
-    return [Span(" "), *fitting(parts, width - 1)]
+    parts = [[bold(key, palette.accent), muted(f" {what}")] for key, what in hints]
+    return [gap(1), *fitting(parts, width - 1)]
 
 
 def caption(trainer: Trainer, scene: Scene, overlays: Overlays, palette: Palette, width: int) -> Line:
     left, right = greedy_summary(trainer, palette), legend(scene, _overlay_name(trainer, overlays), palette)
-    return [Span(" "), *spread(left, right if width_of([*left, *right]) + 3 <= width else right[:1], width - 2)]
+    return [gap(1), *spread(left, right if width_of([*left, *right]) + 3 <= width else right[:1], width - 2)]
 
 
 def rival_caption(session: Session, index: int, palette: Palette, width: int) -> Line:
     """The longest form that fits. The learner's name is the last thing to go."""
     trainer, colour = session.trainers[index], palette.series[index]
     mark, state = Span("▶ " if index == session.focus else "  ", colour), trainer.state
-    full = settings_line(state.settings, state.now.epsilon, palette, colour)
+    full = settings_line(state.settings, state.now.epsilon, colour)
     name = [bold(name_of(trainer, session.trainers), colour)]
-    summary, episode = greedy_summary(trainer, palette), Span(f"  episode {episode_of(state)[0]:,}", palette.muted)
+    summary, episode = greedy_summary(trainer, palette), muted(f"  episode {episode_of(state)[0]:,}")
     forms = ((full, [*summary, episode]), (full, summary), (name, summary), (name, summary[1:2]))
     left, right = next((form for form in forms if width_of([*form[0], *form[1]]) + 5 <= width), (name, []))
     return spread([mark, *left], right, width - 1)
@@ -153,20 +152,20 @@ def greedy_summary(trainer: Trainer, palette: Palette) -> Line:
     state, analysis = trainer.state, trainer.analysis
     if state.settings.predicts:
         reference = analysis.reference(state)
-        return labelled("RMS error", plain(reference.rms_error(state), 3) if reference else "…", palette)
+        return labelled("RMS error", plain(reference.rms_error(state), 3) if reference else "…")
     if state.now.step == 0:
-        return labelled("greedy path:", "none yet", palette)
+        return labelled("greedy path:", "none yet")
     if not state.world.drifts and len(state.world.starts) == 1:
         route = analysis.route(state)
         words = WALKS[route.walk.outcome].format(moves=route.walk.moves) if route else "…"
         verdict = analysis.verdict(state) if words.startswith("goal") else None
-        return labelled("greedy path:", words, palette, palette.good if verdict and verdict.solved else palette.text)
+        return labelled("greedy path:", words, palette.good if verdict and verdict.solved else palette.text)
     verdict, exact = analysis.verdict(state), analysis.exact(state)
     if verdict is None or exact is None:
-        return labelled("greedy success:", "…", palette)
-    best = Span(f" (best policy's {percent(exact.optimum.success)})", palette.muted)
+        return labelled("greedy success:", "…")
+    best = muted(f" (best policy's {percent(exact.optimum.success)})")
     ink = palette.good if verdict.solved else palette.text
-    return [*labelled("greedy success:", percent(verdict.success), palette, ink), best]
+    return [*labelled("greedy success:", percent(verdict.success), ink), best]
 
 
 def _overlay_name(trainer: Trainer, overlays: Overlays) -> str:

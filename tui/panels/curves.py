@@ -9,7 +9,7 @@ from engine.run.state import Curve
 from engine.wording import plain
 from tui.panels.bars import name_of
 from tui.render.colour import mix
-from tui.render.lines import Line, Span, paragraph
+from tui.render.lines import Line, Span, muted, paragraph
 from tui.render.palette import Palette
 from tui.render.plot import Series, plot, sparkline
 from tui.session.trainer import Trainer
@@ -20,11 +20,6 @@ AXES = {
     "length": ("episode", "moves by episode"),
     "error": ("step", "error by step"),
 }
-
-
-def kind_shown(trainers: Sequence[Trainer], wanted: str) -> str:
-    """A planner plays no episodes, so its error is all that there is to plot."""
-    return "error" if all(trainer.state.settings.plans for trainer in trainers) else wanted
 
 
 def _column(curve: Curve, kind: str) -> Floats:
@@ -72,7 +67,7 @@ def curve_lines(
 
 
 def spark_line(trainers: Sequence[Trainer], kind: str, palette: Palette, width: int) -> Line:
-    line, room = [Span(f" {kind} ", palette.muted)], (width - len(kind) - 2) // len(trainers)
+    line, room = [muted(f" {kind} ")], (width - len(kind) - 2) // len(trainers)
     for trainer, colour in zip(trainers, palette.series, strict=False):
         series = _series(trainer, kind, colour)
         latest = f" {plain(series.y[-1], 3)} ".ljust(7) if len(series.y) else ""

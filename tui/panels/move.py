@@ -12,7 +12,7 @@ from engine.runtime.recording import AGAINST, BY_STUDENT, FIRST_HALF, SECOND_HAL
 from engine.runtime.records import Moved, Update
 from engine.wording import plain
 from engine.world.world import World
-from tui.render.lines import BOLD, Line, Span, bold
+from tui.render.lines import BOLD, Line, Span, bold, muted
 from tui.render.palette import Palette
 
 CHOICES = ((DRIVEN, "was steered"), (EXPLORED, "explored"), (TIED, "broke a tie with"), (FOLLOWED, "drew"))
@@ -107,11 +107,11 @@ def _ahead(update: Update, state: LearnerState, rule: Rule) -> str:
     return rule.ahead.format(state=there, action=action).replace("Q", other_table)
 
 
-def equation(terms: list[Term | str], palette: Palette, digits: int = 4, tight: bool = False) -> tuple[Line, Line]:
+def equation(terms: list[Term | str], digits: int = 4, tight: bool = False) -> tuple[Line, Line]:
     symbols, numbers = [], []
     for term in terms:
         if isinstance(term, str):
-            operator = Span(term.replace(" × ", "×") if tight else term, palette.muted)
+            operator = muted(term.replace(" × ", "×") if tight else term)
             symbols.append(operator)
             numbers.append(operator)
         else:

@@ -83,11 +83,7 @@ def scene_of(
     scene = replace(scene, agent=at, tints=_glows(state, palette))
     if not blurred and overlays.values in VALUE_OVERLAYS[:2]:
         scene = replace(scene, marks=_marks(state, palette, overlays.values == "values"))
-    if time is None:
-        return scene
-    agent, face = trainer.effects.agent(state, time) if trainer.effects.is_active(time) else (at, scene.face)
-    tints = [*(scene.tints or trainer.effects.tints(time, palette))]
-    return replace(scene, agent=agent, face=face, tints=tints, popups=trainer.effects.popups(time, palette))
+    return scene if time is None else trainer.effects.over(scene, state, time, palette)
 
 
 def learnt_numbers(state: LearnerState) -> Numbers:

@@ -4,9 +4,9 @@ import numpy as np
 
 from engine.campaign.progress import MOST_STARS
 from tui.render.colour import WHITE, mix
-from tui.render.lines import Line, Span, bold
+from tui.render.lines import Line, Span, bold, muted
 from tui.render.palette import Palette
-from tui.render.surface import CHARACTER, HALVES, INK, Surface
+from tui.render.surface import CHARACTER, INK, Surface, half_blocks
 
 SHAPE = """\
 .....#.....
@@ -36,19 +36,18 @@ def star_marks(stars: int) -> str:
 
 def star_line(stars: int, palette: Palette) -> list[Span]:
     marks = star_marks(stars)
-    return [bold(marks[:stars], gold(palette)), Span(marks[stars:], palette.muted)]
+    return [bold(marks[:stars], gold(palette)), muted(marks[stars:])]
 
 
 def total_line(earned: list[int], palette: Palette) -> list[Span]:
     total = bold(f"★ {sum(earned)}", gold(palette))
-    return [total, Span(f" of {MOST_STARS * len(earned)}", palette.muted)]
+    return [total, muted(f" of {MOST_STARS * len(earned)}")]
 
 
 def large_stars(stars: int, age: float, palette: Palette, width: int, height: int) -> list[Line]:
     """The earned ones light up in turn over the first `EFFECT_SECONDS`."""
     scale = 2 if height >= len(SHAPE) and width >= 2 * MOST_STARS * (len(SHAPE[0]) + 1) else 1
-    lit = np.array([[mark == "#" for mark in row] for row in SHAPE]).repeat(scale, axis=0).repeat(scale, axis=1)
-    shape, surface = HALVES[lit[::2] + 2 * lit[1::2]], Surface.blank(width, height)
+    shape, surface = half_blocks(SHAPE, scale), Surface.blank(width, height)
     (rows, columns), stride = shape.shape, shape.shape[1] + scale
     for index in range(MOST_STARS):
         star, since = Surface.blank(columns, rows, palette.muted), age - (index + 1) * SECONDS_APART
@@ -58,6 +57,6 @@ def large_stars(stars: int, age: float, palette: Palette, width: int, height: in
             for across, down in SPARKS if since < SHINE_SECONDS else ():
                 star.write(round(across * (columns - 1)), round(down * (rows - 1)), "✦", gold(palette))
         else:
-            star.cells[..., CHARACTER] = np.where(lit[::2] | lit[1::2], ord("░"), ord(" "))
+            star.cells[..., CHARACTER] = np.where(shape == ord(" "), shape, ord("░"))
         surface.paste((width - MOST_STARS * stride + scale) // 2 + index * stride, (height - rows) // 2, star.cells)
     return surface.lines()

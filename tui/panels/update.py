@@ -16,7 +16,7 @@ from engine.runtime.records import Update
 from engine.wording import counted, plain, signed
 from engine.world.world import NO_STATE
 from tui.panels.move import action_name, entry_name, equation, story, terms_of
-from tui.render.lines import Line, Span, bold, gap, joined, labelled, width_of
+from tui.render.lines import Line, Span, bold, gap, joined, labelled, muted, width_of
 from tui.render.palette import Palette
 from tui.session.trainer import Trainer
 
@@ -34,12 +34,12 @@ def update_lines(trainer: Trainer, cursor: Cell | None, palette: Palette, width:
         return _sweep_lines(state, cursor, palette)
     if state.moved is None:
         waiting = "No move yet." if state.now.step == 0 else "No move since the change."
-        return [[Span(f"{waiting} Press n for one step, or space to play.", palette.muted)]]
+        return [[muted(f"{waiting} Press n for one step, or space to play.")]]
     words = story(state.world, state.moved, palette)
     if width_of(words) > width:
         words = story(state.world, state.moved, palette, brief=True)
     if not state.updates:
-        return [words, [Span(_why_no_update(state), palette.muted)]]
+        return [words, [muted(_why_no_update(state))]]
     brief, full = aside_of(trainer, palette)
     symbols, numbers = _equation_lines(trainer, state.updates[0], palette, width)
     if height > 3:
@@ -61,9 +61,9 @@ def _equation_lines(trainer: Trainer, update: Update, palette: Palette, width: i
     # Enough digits to see the value change, where a few more will do it.
     telling = next((digits for digits in range(4, 8) if plain(update.old, digits) != plain(update.new, digits)), 4)
     for digits, tight in ((telling, False), (4, False), (4, True), (3, True)):
-        symbols, numbers = equation(terms, palette, digits, tight)
-        error = labelled("TD error", "≈ 0" if is_rounding else signed(update.error, min(digits, 4)), palette)
-        target = labelled("target", plain(update.old + update.error), palette)
+        symbols, numbers = equation(terms, digits, tight)
+        error = labelled("TD error", "≈ 0" if is_rounding else signed(update.error, min(digits, 4)))
+        target = labelled("target", plain(update.old + update.error))
         if (spare := width - width_of(symbols) - 2 - max(width_of(target), width_of(error))) >= 0:
             break
     lead = gap(2 + 4 * (spare > 30))
@@ -80,7 +80,7 @@ def _why_no_update(state: LearnerState) -> str:
 
 def _sweep_lines(state: LearnerState, cursor: Cell | None, palette: Palette) -> list[Line]:
     if state.now.step == 0:
-        return [[Span("No sweep yet. Press n for one, or space to play.", palette.muted)]]
+        return [[muted("No sweep yet. Press n for one, or space to play.")]]
     world, sweep, gamma = state.world, state.sweep, plain(state.settings.gamma)
     change = np.abs(sweep.values - sweep.before)
     at = int(change.argmax()) if cursor is None or world.state_at[cursor] == NO_STATE else int(world.state_at[cursor])
@@ -101,7 +101,7 @@ def _sweep_lines(state: LearnerState, cursor: Cell | None, palette: Palette) -> 
         followed = sweep.followed[at]
         parts = [f"{plain(followed[a], 3)}×{plain(state.q[at, a])}" for a in np.flatnonzero(followed)]
     numbers = [value, gap(len(entry.text) - len(value.text)), Span(" ← " + " + ".join(parts))]
-    return [[Span(words)], [entry, Span(rule, palette.muted)], numbers]
+    return [[Span(words)], [entry, muted(rule)], numbers]
 
 
 class Aside(NamedTuple):
@@ -115,7 +115,7 @@ def aside_of(trainer: Trainer, palette: Palette) -> Aside:
         return _student(trainer, update, palette)
     if (told := _other_updates(trainer.state, update)) is None:
         return _other_rules(trainer, palette)
-    return Aside([Span(told[0], palette.updated)] if told[0] else [], [Span(told[1], palette.muted)])
+    return Aside([Span(told[0], palette.updated)] if told[0] else [], [muted(told[1])])
 
 
 def _other_updates(state: LearnerState, update: Update) -> tuple[str, str] | None:
@@ -151,19 +151,19 @@ def _other_rules(trainer: Trainer, palette: Palette) -> Aside:
         if rule is not trainer.state.settings.rule:
             short, which = CONTRASTS[rule]
             action = action_name(trainer.state.world, trainer.state.updates[0].next_state, other.action)
-            briefs.append(labelled(short, plain(other.target), palette, palette.accent))
+            briefs.append(labelled(short, plain(other.target), palette.accent))
             if rule is SARSA and trainer.state.updates[0].events & DRIVEN:
                 which = "next action that it would choose"
             label = f"{rule.title} would use the {which}, {action}: target"
-            fulls.append(labelled(label, plain(other.target), palette, palette.accent))
+            fulls.append(labelled(label, plain(other.target), palette.accent))
     return Aside(joined(briefs[-1:]), joined(fulls, 3))
 
 
 def _student(trainer: Trainer, update: Update, palette: Palette) -> Aside:
     colour = palette.text if trainer.against is None else palette.bad if trainer.has_differed else palette.good
-    returned = labelled("Your update function returned", plain(update.new, 10), palette, colour)
+    returned = labelled("Your update function returned", plain(update.new, 10), colour)
     if trainer.against is None:
         return Aside([], returned)
     name, theirs = trainer.against.title, plain(update.by_the_rule, 10)
     verdict = f". {name} gives {theirs}, as above." if trainer.has_differed else f", as {name} does."
-    return Aside(labelled("your new Q", plain(update.new), palette, colour), [*returned, Span(verdict, palette.muted)])
+    return Aside(labelled("your new Q", plain(update.new), colour), [*returned, muted(verdict)])

@@ -9,7 +9,8 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from tui.render.colour import ink_on
 from tui.render.palette import Palette
 
-BACKGROUND, TEXT = 1 << 24, 2 << 24  # as colours: whatever is behind, and the theme's ordinary text
+# As colours: whatever is behind, and the theme's ordinary and quiet text.
+BACKGROUND, TEXT, MUTED = 1 << 24, 2 << 24, 3 << 24
 BOLD, REVERSE, UNDERLINE = 1, 2, 4
 BLOCKS = " ▏▎▍▌▋▊▉█"
 # Anything but the Latin, Greek, arrows, boxes, stars and braille that nearly every line is made of.
@@ -30,6 +31,10 @@ def gap(width: int) -> Span:
     return Span(" " * width)
 
 
+def muted(text: str) -> Span:
+    return Span(text, MUTED)
+
+
 def bold(text: str, ink: int = TEXT) -> Span:
     return Span(text, ink, flags=BOLD)
 
@@ -39,8 +44,8 @@ def highlight(text: str, colour: int) -> Span:
     return Span(text, colour, ink_on(colour), BOLD | REVERSE)
 
 
-def labelled(label: str, value: str, palette: Palette, colour: int = TEXT) -> Line:
-    return [Span(f"{label} ", palette.muted), bold(value, colour)]
+def labelled(label: str, value: str, colour: int = TEXT) -> Line:
+    return [muted(f"{label} "), bold(value, colour)]
 
 
 def headed(heading: str, text: str, palette: Palette) -> Line:

@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.wording import fitted, plain
 from tui.render.colour import mix
-from tui.render.lines import Line, Span, centred, fitting
+from tui.render.lines import Line, Span, centred, fitting, muted
 from tui.render.palette import Palette
 from tui.render.surface import CHARACTER, INK, PAPER, Surface
 
@@ -47,11 +47,11 @@ def plot(
 ) -> list[Line]:
     """Later series are drawn over earlier ones. `marker` is an x to point at; `ticks` name evenly spaced ones."""
     series = [one for one in series if np.isfinite(one.y).any()]
-    legend = [[Span("━ ", one.colour), Span(one.label, palette.muted)] for one in series if one.label]
+    legend = [[Span("━ ", one.colour), muted(one.label)] for one in series if one.label]
     legends = _legend_lines(legend, width) if height >= 8 else []
     columns, rows = width - LABEL_WIDTH - 1, height - 1 - len(legends)
     if not series or columns < 4 or rows < 2:
-        return [*[[]] * ((height - 1) // 2), centred([Span(empty, palette.muted)], width)]
+        return [*[[]] * ((height - 1) // 2), centred([muted(empty)], width)]
     best = best if best is not None and np.isfinite(best) else None
     x_range = min(1 if from_first else float(one.x[0]) for one in series), max(float(one.x[-1]) for one in series)
     curves = [resampled(one.x, one.y, x_range, 2 * columns) for one in series]

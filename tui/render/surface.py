@@ -95,3 +95,8 @@ def _line(row: Pixels) -> Line:
 
 
 HALVES = np.array([*map(ord, " ▀▄█")])
+
+
+def half_blocks(rows: Sequence[str], scale: int) -> NDArray[Any]:
+    lit = np.array([[mark == "#" for mark in row] for row in rows]).repeat(scale, axis=0).repeat(scale, axis=1)
+    return np.asarray(HALVES[lit[::2] + 2 * lit[1::2]])

@@ -86,12 +86,9 @@ class Analysis:
         """At rest, only one on the run exactly as it stands."""
         if (exact := self.exact(state)) is None:
             return None
-
-        def prepare() -> Callable[[], Report]:
-            return partial(_report, state.copy(), exact.optimum)
-
-        subject = exact.optimum, None if self.busy else self.moment
-        return self._ask("report", state, subject, self.moment, prepare, rest=0.5)
+        best = exact.optimum
+        subject = best, None if self.busy else self.moment
+        return self._ask("report", state, subject, self.moment, lambda: partial(_report, state.copy(), best), rest=0.5)
 
     def advice(self, run: Run, typed: Options, cause: Finding) -> Advice | None:
         """Sought once for each set of settings and budget, and once more when the budget is spent."""
@@ -116,11 +113,8 @@ class Analysis:
         """Steps and the RMS error at each, against today's exact values."""
         if (reference := self.reference(run.state)) is None:
             return None
-
-        def prepare() -> Callable[[], tuple[Ints, Floats]]:
-            return partial(reference.error_curve, run.course())
-
-        return self._ask("errors", run.state, run.state.world, (reference, self.moment), prepare, rest=0.1)
+        key, curve = (reference, self.moment), reference.error_curve
+        return self._ask("errors", run.state, run.state.world, key, lambda: partial(curve, run.course()), rest=0.1)
 
     def _ask(
         self,

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 Answer = TypeVar("Answer")
 
-# After taking some time, a calculation rests this many times as long before it is made again.
+# After taking some time, work rests this many times as long before it is done again.
 REST = 9
 
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import levels
 from engine.errors import InputError
@@ -33,13 +33,6 @@ def unfiled(level: Level) -> LevelFile:
     return LevelFile(level, (), "", None, Overrides())
 
 
-class Copy(NamedTuple):
-    """A version of the draft, ready to write."""
-
-    file: LevelFile
-    problem: str | None  # what would be wrong with the file, as a sentence
-
-
 class Document:
     def __init__(self, file: LevelFile) -> None:
         self.file = file  # as last read or written
@@ -61,7 +54,9 @@ class Document:
 
     @property
     def standing_sets(self) -> tuple[str, ...]:
-        return standing(self.file, self.draft.level)
+        """The `--set`s whose values no edit has replaced."""
+        level, sets = self.draft.level, self.file.overrides.sets
+        return tuple(one for one in sets if all(_value(level, key) == value for key, value in _values([one]).items()))
 
     def danger(self, path: Path) -> str | None:
         """What writing there would destroy, besides the version that was opened."""
@@ -85,25 +80,23 @@ class Document:
             return f"{name} has its own separators, spaces or letters. Saving rewrites it with one symbol a cell."
         return None
 
-    def copy_for(self, path: Path, level: Level, kept_out: tuple[str, ...]) -> Copy:
-        """Slow on a large level, since the text is read back. `kept_out` are the `--set`s to leave out of it."""
-        # here, since every launch imports this module
-
+    def copy_for(self, path: Path, level: Level, kept_out: tuple[str, ...]) -> tuple[LevelFile, str | None]:
+        """The file to write, without the `--set`s that are `kept_out`, and what would be wrong with it. It is slow."""
         from engine.level.writing import write_level  # TOML Kit is slow to import
 
-        written = without(self.file, level, kept_out)
+        written = _without(self.file, level, kept_out)
         text = write_level(written, self.file.text, path.stem)
         file = LevelFile(level, (), text, path, Overrides(sets=kept_out))
         try:
             if read_level(text, file.overrides, path.stem, unfinished=True).level != level:
                 raise InputError("its text reads as another level; give its own tiles other symbols")
         except InputError as error:
-            return Copy(file, f"gridtui could not open this file again: {error.message}.")
+            return file, f"gridtui could not open this file again: {error.message}."
         try:
             playable_world(written)
         except InputError as error:
-            return Copy(file, f"It can be edited again, but not played: {error.message}.")
-        return Copy(file, None)
+            return file, f"It can be edited again, but not played: {error.message}."
+        return file, None
 
     def write(self, file: LevelFile, overwrite: bool) -> None:
         assert file.path is not None
@@ -124,16 +117,7 @@ def as_typed(sets: Sequence[str]) -> str:
     return " ".join(f"--set {change}" for change in sets)
 
 
-def standing(file: LevelFile, level: Level) -> tuple[str, ...]:
-    """The `--set`s whose values no edit has replaced."""
-    return tuple(
-        change
-        for change in file.overrides.sets
-        if all(_value(level, key) == value for key, value in _values([change]).items())
-    )
-
-
-def without(file: LevelFile, level: Level, sets: Sequence[str]) -> Level:
+def _without(file: LevelFile, level: Level, sets: Sequence[str]) -> Level:
     """The level with the file's own values in place of these `--set`s."""
     if not sets:
         return level

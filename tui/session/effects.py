@@ -1,6 +1,7 @@
 """The agent's glide, trail and popups. They follow the run and never hold it up."""
 
 from collections import deque
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from engine.run.state import LearnerState
 from engine.runtime.records import Moved
 from engine.wording import signed
 from engine.world.world import World
-from tui.render.board.scene import Popup, Tint
+from tui.render.board.scene import Popup, Scene, Tint
 from tui.render.colour import WHITE
 from tui.render.palette import Palette
 
@@ -58,10 +59,14 @@ class Effects:
     def is_active(self, time: float) -> bool:
         return bool(self._moves) and time < self._moves[-1].at + POPUP_SECONDS
 
+    def over(self, scene: Scene, state: LearnerState, time: float, palette: Palette) -> Scene:
+        """A scene's own tints, such as traces, are shown in place of the trail."""
+        agent, face = self.agent(state, time) if self.is_active(time) else (scene.agent, scene.face)
+        tints = scene.tints or self.tints(time, palette)
+        return replace(scene, agent=agent, face=face, tints=tints, popups=self.popups(time, palette))
+
     def agent(self, state: LearnerState, time: float) -> tuple[tuple[float, float], str]:
         """Where to draw it, and its face."""
-        if not self.is_active(time):
-            return state.world.cell_of(state.now.state), CALM
         move = self._moves[-1]
         share = min(1.0, (time - move.at) / move.glide)
         face = next((face for events, face in FACES if move.events & events), CALM)

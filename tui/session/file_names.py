@@ -25,6 +25,8 @@ def unused_path(path: Path) -> Path:
 
 
 def usable_path(text: str) -> Path:
+    if not text:
+        raise InputError("type a name for the file")
     try:
         path = Path(text).expanduser()
         path.exists()

@@ -1,25 +1,58 @@
 """Playing, pausing, stepping and seeking, for one learner or two at once."""
 
+import signal
 import time
-from collections.abc import Callable
-from contextlib import nullcontext
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from types import FrameType
 from typing import Literal
 
 from engine.algorithms.registry import STUDENT
 from engine.analysis.breakpoints import Condition, Until, why_never
 from engine.errors import InputError
 from engine.level.level import Cell
+from engine.run import student
 from engine.world.world import World
-from tui.session import speed
-from tui.session.trainer import FASTEST_ANIMATED, Job, ToCondition, ToEpisode, ToStep, Trainer
-from tui.session.watchdog import watchdog
+from tui.session.trainer import (
+    FASTEST_ANIMATED,
+    TURBO,
+    Job,
+    ToCondition,
+    ToEpisode,
+    ToStep,
+    Trainer,
+    automatic_speed,
+    next_speed,
+)
 
+PATIENCE_SECONDS = 3.0
 WORK_SECONDS = 0.003  # of each tick
 UNHURRIED_SPEED = 1000
 LONGEST_FRAME = 0.25
 NOTICE_SECONDS = 6.0
 QUEUED_PRESSES = 4
+
+
+def _interrupt(_: int, frame: FrameType | None) -> None:
+    if any(caller.f_code.co_filename == student.__file__ for caller, _ in traceback.walk_stack(frame)):
+        raise TimeoutError(f"no answer after {PATIENCE_SECONDS:g} seconds; look for a loop that never ends")
+
+
+@contextmanager
+def _watchdog() -> Iterator[None]:
+    """Stops a student's function that never returns, which would otherwise take the keyboard with it."""
+    if not hasattr(signal, "setitimer"):  # Windows
+        yield
+        return
+    usual = signal.signal(signal.SIGALRM, _interrupt)
+    signal.setitimer(signal.ITIMER_REAL, PATIENCE_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, usual)
 
 
 @dataclass(frozen=True)
@@ -48,7 +81,7 @@ class Playback:
 
     @property
     def rate(self) -> float | None:
-        return speed.TURBO if self.turbo else self.speed
+        return TURBO if self.turbo else self.speed
 
     @property
     def is_over(self) -> bool:
@@ -63,9 +96,14 @@ class Playback:
         return self.playing or self.has_jobs
 
     @property
+    def is_moving(self) -> bool:
+        """Whether the next frame will differ from this one."""
+        return self.is_busy or any(trainer.effects.is_active(self.now) for trainer in self.trainers)
+
+    @property
     def is_blurred(self) -> bool:
         """Whether moves go by too fast to follow."""
-        return self.has_jobs or (self.playing and (self.rate or speed.automatic(self.trainer.state)) > FASTEST_ANIMATED)
+        return self.has_jobs or (self.playing and (self.rate or automatic_speed(self.trainer.state)) > FASTEST_ANIMATED)
 
     @property
     def is_hurried(self) -> bool:
@@ -117,7 +155,7 @@ class Playback:
         """A student's mistake or an overflow stops the run and is shown; the app lives."""
         has_student = any(trainer.state.settings.rule is STUDENT for trainer in self.trainers)
         try:
-            with watchdog() if has_student else nullcontext():
+            with _watchdog() if has_student else nullcontext():
                 act(*arguments)
         except InputError as error:
             self.pause()
@@ -152,7 +190,7 @@ class Playback:
         self.turbo = turbo
 
     def change_speed(self, direction: int) -> None:
-        self.speed, self.turbo = speed.neighbour(self.rate or speed.automatic(self.trainer.state), direction), False
+        self.speed, self.turbo = next_speed(self.rate or automatic_speed(self.trainer.state), direction), False
 
     def step(self) -> None:
         self._make_ready()

@@ -3,24 +3,46 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 
+from engine.campaign.stage import Stage
 from engine.errors import InputError
 from engine.level.level import Level
 from engine.level.reading import LevelFile
 from engine.options import Value
 from engine.run.run import Run
+from engine.run.student import StudentRule
 from engine.settings import Options, Settings, fit, settle_all
 from engine.world.dynamics import build_world
 from engine.world.world import World
 from tui.session.document import Document, as_native, unfiled
-from tui.session.opening import Opening
 from tui.session.playback import Notice, Playback
-from tui.session.run_file import ProgressAtRiskError, RunFile
-from tui.session.summary import RunSummary
+from tui.session.run_file import ProgressAtRiskError, RunFile, RunSummary
 from tui.session.trainer import ToEpisode, Trainer
 
 ABOUT_SECONDS = 12.0
 UNDOABLE = 5
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What the app is asked to open. With neither a file nor a run, the menu."""
+
+    file: LevelFile | None = None
+    world: World | None = None  # the file's, if it has been built already
+    options: Options = field(default_factory=dict)  # as typed, for every learner
+    agents: Sequence[Options] = ({},)  # each learner's own
+    student: StudentRule | None = None
+    run: Run | None = None  # to resume
+    rival: Run | None = None  # to resume beside it
+    stage: Stage | None = None  # the file's, if it is to be played as one
+    run_file: RunFile | None = None  # where quitting saves the run
+    paused: bool = False
+    edit: bool = False
+    keep_table: bool = False  # on a reload, adapt instead of retraining
+    ascii: bool = False
+    reduced_motion: bool = False
+    light: bool = False
 
 
 class Session(Playback):
@@ -49,11 +71,6 @@ class Session(Playback):
         return [Trainer(run, {**opening.options, **own}, self.student) for run, own in runs]
 
     @property
-    def earlier_runs(self) -> list[Run]:
-        """Those that undo would bring back."""
-        return [run for trainers in self._undo for run, _ in trainers]
-
-    @property
     def files(self) -> list[RunFile]:
         return [self.run_file, *self.saved_in] if self.run_file else self.saved_in
 
@@ -76,7 +93,8 @@ class Session(Playback):
             return bool(file.summary and file.summary.steps and RunSummary.of(run).includes(file.summary))
 
         shown = next((trainer.run for trainer in self.trainers if continues_file(trainer.run)), self.trainer.run)
-        best = max([shown, *reversed(self.earlier_runs)], key=rank)
+        undoable = [run for trainers in self._undo for run, _ in trainers]
+        best = max([shown, *reversed(undoable)], key=rank)
         if any(other.includes(RunSummary.of(best)) for other in (RunSummary.of(shown), *self.saved_or_given_up)):
             return [shown.fork()]
         return [best.fork(), shown.fork()]

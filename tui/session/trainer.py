@@ -1,15 +1,15 @@
-"""One learner on the screen: its run, and getting it forward a frame's worth at a time."""
+"""One learner on the screen: its run, its pace in moves a second, and getting it on a frame's worth at a time."""
 
+import math
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import Protocol
 
 from engine.analysis.breakpoints import Until
 from engine.analysis.level_faults import Finding
 from engine.analysis.remedies import may_have_remedy
-from engine.events import DIFFERED
+from engine.events import DIFFERED, FELL, LOST, WON
 from engine.run.assembly import FOREVER
 from engine.run.learner import Breakpoint, Learner
 from engine.run.pacing import Pacer
@@ -18,11 +18,18 @@ from engine.run.run import Run
 from engine.run.state import LearnerState
 from engine.run.student import StudentRule
 from engine.settings import Options
-from tui.session import speed
 from tui.session.analysis import Advice, Analysis
 from tui.session.background import in_background
 from tui.session.effects import Effects
 
+TURBO = math.inf
+SPEEDS = (1, 2, 4, 8, 16, 30, 60, 250, 1000, 10_000, 100_000, 1_000_000, TURBO)
+# The automatic pace lingers on the first of each of these.
+MILESTONES = FELL | LOST | WON
+LINGER_SECONDS = 1.6
+READING_MOVES, READING_SPEED = 5, 1.5
+EPISODE_SECONDS = 2.5
+EPISODES_TO_DOUBLE = 10
 # A seek leaves a checkpoint this far before its target, so that stepping back from there is quick.
 RUN_UP = 2048
 SLICE_SECONDS = 0.0016
@@ -32,12 +39,22 @@ FEWEST_EPISODES = 10
 QUICK_OUTCOMES = 600_000
 
 
-class Job(Protocol):
-    @property
-    def label(self) -> str: ...
+def automatic_speed(state: LearnerState) -> float:
+    """Slow enough to read at first, quick through wandering, then about the same time for each episode, shrinking."""
+    now = state.now
+    if state.settings.plans:
+        return 2 + now.step / 5
+    if now.step < READING_MOVES:
+        return READING_SPEED
+    usual = state.curve.lengths[-5:].min() if now.episode else 0
+    return float(max(3, now.length / 1.2, usual / EPISODE_SECONDS) * (1 + now.episode / EPISODES_TO_DOUBLE))
 
-    def advance(self, run: Run, moves: int, stop_at: Breakpoint | None) -> bool:
-        """True when it is done."""
+
+def next_speed(speed: float, direction: int) -> float:
+    """The next speed up or down."""
+    if direction > 0:
+        return next((one for one in SPEEDS if one > speed), TURBO)
+    return next((one for one in reversed(SPEEDS) if one < speed), SPEEDS[0])
 
 
 @dataclass
@@ -75,6 +92,10 @@ class ToCondition:
     def advance(self, run: Run, moves: int, stop_at: Breakpoint | None) -> bool:
         self.reached = self.until.advance(run, moves, run.budget)
         return self.reached or run.is_over
+
+
+# A place to get to at full speed, a slice of time at once. Its `advance` is true when it is there.
+Job = ToEpisode | ToStep | ToCondition
 
 
 class Trainer:
@@ -183,16 +204,16 @@ class Trainer:
         self._lingering -= elapsed
         if rate is None and self._lingering > 0:
             return
-        stop_on = speed.MILESTONES & ~self.state.now.met if rate is None else 0
-        rate = rate or speed.automatic(self.state)
-        due, self._owed = (FOREVER, 0.0) if rate == speed.TURBO else divmod(self._owed + rate * elapsed, 1)
+        stop_on = MILESTONES & ~self.state.now.met if rate is None else 0
+        rate = rate or automatic_speed(self.state)
+        due, self._owed = (FOREVER, 0.0) if rate == TURBO else divmod(self._owed + rate * elapsed, 1)
         if rate <= FASTEST_ANIMATED:
             stopped = self._animate(int(due), stop_on, now, 1 / rate)
         else:
             stopped = self._hurry(self.run.step + int(due), stop_on, deadline)
             if stopped:
                 self.effects.show(self.state, now, 1.0)
-        self._lingering = speed.LINGER_SECONDS * stopped
+        self._lingering = LINGER_SECONDS * stopped
 
     def _animate(self, moves: int, stop_on: int, now: float, seconds_each: float) -> bool:
         for _ in range(moves):

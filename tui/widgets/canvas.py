@@ -14,7 +14,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui.render.lines import BACKGROUND, BOLD, REVERSE, TEXT, UNDERLINE, Line, padded, width_of
+from tui.render.lines import BACKGROUND, BOLD, MUTED, REVERSE, TEXT, UNDERLINE, Line, padded, width_of
 from tui.render.palette import PALETTES, Palette
 
 # Spans that a rationed canvas repaints in one frame. A large board in turbo can change five times as many.
@@ -26,8 +26,9 @@ Painter = Callable[[Palette, int, int], Sequence[Line]]
 
 
 @lru_cache(maxsize=16384)
-def style_of(ink: int, paper: int, flags: int, text: int, background: int) -> Style:
-    ink, paper = ({TEXT: text, BACKGROUND: background}.get(colour, colour) for colour in (ink, paper))
+def style_of(ink: int, paper: int, flags: int, palette: Palette, background: int) -> Style:
+    named = {BACKGROUND: background, TEXT: palette.text, MUTED: palette.muted}
+    ink, paper = named.get(ink, ink), named.get(paper, paper)
     return Style(
         color=Color.from_rgb(*ink.to_bytes(3)),
         bgcolor=Color.from_rgb(*paper.to_bytes(3)),
@@ -54,8 +55,6 @@ def slowed(painter: Painter, while_: Callable[[], bool]) -> Painter:
 
 class Canvas(Widget):
     """Holds no state: the painter is asked again at each `redraw` and after a resize."""
-
-    ALLOW_SELECT = False
 
     def __init__(self, painter: Painter, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
@@ -105,8 +104,8 @@ class Canvas(Widget):
         palette, width = self.palette, self.size.width
         background = palette.bar if self.has_class("bar") else palette.background
         line = padded(self.lines[y] if y < len(self.lines) else [], width)
-        plain = palette.text, background
-        segments = [Segment(text, style_of(ink, paper, flags, *plain)) for text, ink, paper, flags in line if text]
+        theme = palette, background
+        segments = [Segment(text, style_of(ink, paper, flags, *theme)) for text, ink, paper, flags in line if text]
         return Strip(segments, width)
 
 
@@ -114,7 +113,7 @@ def rich_text(line: Line, palette: Palette) -> Text:
     """For Textual's own lists and tables, whose cursor shows through wherever a span has no paper."""
     text = Text(no_wrap=True)
     for words, ink, paper, flags in line:
-        style = style_of(ink, paper, flags, palette.text, palette.background)
+        style = style_of(ink, paper, flags, palette, palette.background)
         text.append(words, Style(color=style.color, bold=style.bold) if paper == BACKGROUND else style)
     return text
 

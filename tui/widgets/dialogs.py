@@ -1,28 +1,29 @@
-"""Small questions, asked over the screen."""
+"""Small dialogs, shown over the screen: a choice, and the help that is written from a screen's table of actions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import TypeVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import ItemGrid, Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Input, OptionList, Static
-from textual.widgets.option_list import Option
+from textual.widgets import OptionList, Static
 
-from engine.errors import InputError, printable
+from engine.errors import printable
+from tui.widgets.screen import KeyAction
 
 Answer = TypeVar("Answer")
-
-LONGEST_TEXT = 4096
+COLUMN_WIDTH = 36
+KEY_WIDTH = 8
 
 
 class Dialog(ModalScreen[Answer]):
     """Esc, or a click outside, closes it with no answer."""
 
-    BINDINGS = [("escape", "close"), ("q", "app.quit"), Binding("ctrl+c", "app.quit", priority=True)]
+    BINDINGS = [("escape", "dismiss"), ("q", "app.quit"), Binding("ctrl+c", "app.quit", priority=True)]
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -40,9 +41,6 @@ class Dialog(ModalScreen[Answer]):
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         event.refresh_styles = False  # mounting has just done it, and it takes a quarter of the time to open
-
-    def action_close(self) -> None:
-        self.answer()
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self:
@@ -64,7 +62,7 @@ class Choice(Dialog[str]):
                 lines = map(printable, self._question.split("\n"))
                 yield Static(Content("\n".join(lines)), classes="question")
             numbered = enumerate(self._options.values(), 1)
-            yield SafeOptionList(*(Option(Content(f"{number}  {printable(label)}")) for number, label in numbered))
+            yield SafeOptionList(*(Content(f"{number}  {printable(label)}") for number, label in numbered))
 
     def action_choose(self, index: int) -> None:
         if index < len(self._options):
@@ -72,57 +70,6 @@ class Choice(Dialog[str]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_choose(event.option_index)
-
-
-class TextField(Input):
-    """Starts with its text selected. Enter, up and down are left to the screen."""
-
-    def __init__(self, value: str, on_edit: Callable[[], object] = lambda: None) -> None:
-        self._on_edit = on_edit
-        # Selecting on focus would come too late for keys that were typed ahead.
-        super().__init__(value, max_length=LONGEST_TEXT, select_on_focus=False, compact=True)
-        self.cursor_blink = False
-
-    def on_mount(self) -> None:
-        self.select_all()
-
-    def update_node_styles(self, animate: bool = True) -> None:
-        if self.is_attached:  # or it would be styled twice in vain while it is being made
-            super().update_node_styles(animate)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("submit", "scroll_up", "scroll_down")
-
-    def replace(self, text: str, start: int, end: int) -> None:
-        """Every edit comes through here. `Input.Changed` could arrive after an enter that was typed straight after."""
-        super().replace(printable(text), start, end)
-        self._on_edit()
-
-
-class Prompt(Dialog[str]):
-    """Asks for a line of text, and stays open while `check` raises InputError."""
-
-    BINDINGS = [("enter", "submit")]
-
-    def __init__(self, title: str, question: str, value: str, check: Callable[[str], object] = str) -> None:
-        super().__init__(title)
-        self._question, self._value, self._check = question, printable(value), check
-
-    def compose(self) -> ComposeResult:
-        with self.box("enter confirm  esc cancel"):
-            yield Static(Content(printable(self._question)), classes="question")
-            yield TextField(self._value)
-            yield Static(classes="problem")
-
-    def action_submit(self) -> None:
-        if not (text := self.query_one(Input).value.strip()):
-            return
-        try:
-            self._check(text)
-        except InputError as error:
-            self.query_one(".problem", Static).update(Content(str(error)))
-        else:
-            self.answer(text)
 
 
 class Prose(VerticalScroll):
@@ -134,3 +81,19 @@ class SafeOptionList(OptionList):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return bool(self.scrollable_content_region) or action not in ("page_up", "page_down")
+
+
+class Help(Dialog[None]):
+    BINDINGS = [("question_mark", "dismiss")]
+
+    def __init__(self, actions: Sequence[KeyAction], about: str) -> None:
+        super().__init__("Help")
+        self._actions, self._about = [action for action in actions if action.shown], about
+
+    def compose(self) -> ComposeResult:
+        with self.box("↑↓ scroll  esc close"), Prose():
+            with ItemGrid(min_column_width=COLUMN_WIDTH):
+                for group, actions in groupby(self._actions, key=lambda action: action.group):
+                    keys = (Content.styled(one.shown.ljust(KEY_WIDTH), "$primary bold") + one.title for one in actions)
+                    yield Static(Content("\n").join([Content.styled(group, "$warning bold"), *keys, Content()]))
+            yield Static(Content(self._about).highlight_regex(r"(?m)^.+?: ", style="$primary"))

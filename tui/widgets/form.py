@@ -1,5 +1,6 @@
 """Rows of named values that are stepped through with the arrow keys, or typed."""
 
+import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -7,10 +8,12 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup, VerticalScroll
 from textual.content import Content
-from textual.widgets import Select, Static
+from textual.widgets import Input, Select, Static
 
 from engine.errors import InputError, printable
-from tui.widgets.dialogs import Answer, Dialog, TextField
+from tui.widgets.dialogs import Answer, Dialog
+
+LONGEST_TEXT = 4096
 
 Edits = Mapping[str, str]
 
@@ -35,6 +38,31 @@ def stepped(choices: Sequence[str], value: str, direction: int) -> str:
         except ValueError:
             continue
     return choices[-(direction > 0)] if choices else value
+
+
+class TextField(Input):
+    """Starts with its text selected. Enter, up and down are left to the screen."""
+
+    def __init__(self, value: str, on_edit: Callable[[], object]) -> None:
+        self._on_edit = on_edit
+        # Selecting on focus would come too late for keys that were typed ahead.
+        super().__init__(printable(value), max_length=LONGEST_TEXT, select_on_focus=False, compact=True)
+        self.cursor_blink = False
+
+    def on_mount(self) -> None:
+        self.select_all()
+
+    def update_node_styles(self, animate: bool = True) -> None:
+        if self.is_attached:  # or it would be styled twice in vain while it is being made
+            super().update_node_styles(animate)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("submit", "scroll_up", "scroll_down")
+
+    def replace(self, text: str, start: int, end: int) -> None:
+        """Every edit comes through here. `Input.Changed` could arrive after an enter that was typed straight after."""
+        super().replace(printable(text), start, end)
+        self._on_edit()
 
 
 class TypedField(TextField):
@@ -108,18 +136,18 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         async with self.batch():
             self.fields = self._fields_of(self.edits)
             self.field = next((one for one in self.fields if one.name == self.field.name), self.fields[0])
-            old, self._controls = self._controls, {}
+            old, self._controls, mounting = self._controls, {}, []
             for row, field in enumerate(self.fields):
                 if (kept := old.get(field.name)) and kept.field.choices == field.choices:
                     control = old.pop(field.name)
-                    control.field, control.value = field, self.value_of(field)
+                    control.field, control.value = field, printable(self.value_of(field))
                     self._rows.move_child(control, before=row)
                 else:
                     control = self._control_for(field)
-                    await self._rows.mount(control, before=row)
+                    mounting.append(self._rows.mount(control, before=row))
                 self._controls[field.name] = control
             self.move()
-            await self._rows.remove_children(old.values())
+            await asyncio.gather(*mounting, self._rows.remove_children(old.values()))
 
     def _describe(self) -> None:
         """Everything but the values: the names, the ways that each can be stepped, and the help."""
@@ -137,16 +165,15 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         self._note.update(Content(self.field.help), layout=False)
 
     def on_descendant_focus(self) -> None:
-        """After a click. The focus may have moved on since this was sent."""
+        """After a click. The focus is looked up afresh, as it may have moved on since this was sent."""
         for field in self.fields:
-            if field is not self.field and self._controls.get(field.name) is self.screen.focused is not None:
+            if field is not self.field and self._controls[field.name].has_focus_within:
                 self.field = field
                 self._describe()
 
     async def on_select_changed(self, event: Select.Changed) -> None:
-        if isinstance(control := event.select, ChoiceField) and control.value != self.value_of(control.field):
-            self.edits[control.field.name] = str(control.value)
-            await self.update_rows()
+        if event.select is self._controls[self.field.name] and event.select.value != self.value_of(self.field):
+            await self.put(str(event.select.value))
 
     async def on_click(self, event: events.Click) -> None:
         """A click on a name chooses its row, and one on a mark steps it."""
@@ -195,3 +222,8 @@ class FormDialog(Dialog[Answer]):
             self.answer(self._submit(edits))
         except InputError as error:
             form.complain(error)
+
+
+def prompt(title: str, field: Field, read: Callable[[str], Answer], verb: str) -> FormDialog[Answer]:
+    """Asks for one line of text."""
+    return FormDialog(title, lambda _: [field], lambda edits: read(edits.get(field.name, field.value).strip()), verb)

@@ -15,11 +15,10 @@ from engine.run.run import Run
 from tui.navigation import Navigator
 from tui.session.document import SUFFIX, Document, as_typed
 from tui.session.file_names import stem_of, unused_path, usable_path
-from tui.session.opening import Opening
-from tui.session.run_file import ProgressAtRiskError, RunFile
-from tui.session.session import Session
-from tui.session.summary import RunSummary
-from tui.widgets.dialogs import Choice, Prompt
+from tui.session.run_file import ProgressAtRiskError, RunFile, RunSummary
+from tui.session.session import Opening, Session
+from tui.widgets.dialogs import Choice
+from tui.widgets.form import Field, prompt
 
 ELSEWHERE = {"elsewhere": "Save under another name"}
 KEEP_BOTH, REPLACE, STAY = {"both": "Keep both"}, {"replace": "Replace the run in the file"}, {"stay": "Go back"}
@@ -191,8 +190,7 @@ async def _name_for_level(app: Navigator, document: Document) -> Path:
 
 
 async def _ask_path(app: Navigator, title: str, usual: Path) -> Path | None:
-    text = await app.push_screen_wait(Prompt(title, "File name:", str(usual), usable_path))
-    return usable_path(text) if text else None
+    return await app.push_screen_wait(prompt(title, Field("file name", str(usual)), usable_path, "save"))
 
 
 async def _ask(app: Navigator, title: str, options: Mapping[str, str], question: str) -> str:

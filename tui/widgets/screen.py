@@ -1,4 +1,4 @@
-"""What every full screen shares: one table of actions for keys, help and the palette, and a frame clock."""
+"""What full screens share: a table of actions for keys, help and the palette; a frame clock; a bar at each end."""
 
 import asyncio
 import inspect
@@ -8,19 +8,29 @@ from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 from textual import events, on
-from textual.binding import Binding, BindingType
+from textual.app import ComposeResult
+from textual.binding import BindingType
 from textual.dom import DOMNode
 from textual.geometry import Size
 from textual.screen import Screen
 
+import levels
 from engine.actions import KING_MOVES, STRAIGHT_MOVES
+from engine.level.reading import load_level
 from tui.navigation import Navigator
-from tui.widgets.canvas import Canvas
+from tui.panels.bars import key_hints
+from tui.render.lines import Line, bold, gap, spread
+from tui.render.palette import Palette
+from tui.session.session import Opening
+from tui.widgets.canvas import Canvas, screen_bar
 from tui.widgets.clock import FrameClock
 
 # The keys that steer. The diagonals are where a number pad has them.
 MOVE_KEYS = dict(zip(("up", "right", "down", "left", "pageup", "pagedown", "end", "home"), KING_MOVES, strict=True))
 FRAMED_FROM = Size(90, 30)
+BRANDED_FROM = 110  # columns
+
+Hints = Sequence[tuple[str, str]]
 
 
 class KeyAction(NamedTuple):
@@ -41,9 +51,7 @@ def arrow_keys(prefix: str, shown: str, title: str, run: Callable[..., object], 
 
 
 def bindings_of(actions: Sequence[KeyAction]) -> list[BindingType]:
-    return [
-        Binding(one.keys, f"perform({index})", one.title, show=False) for index, one in enumerate(actions) if one.keys
-    ]
+    return [(one.keys, f"perform({index})") for index, one in enumerate(actions) if one.keys]
 
 
 class GameScreen(Screen[None]):
@@ -92,10 +100,12 @@ class GameScreen(Screen[None]):
             self._has_task = False
             self.wake()
 
-        if self.is_active and not self._has_task:
+        if not self._has_task:
             self._has_task = True
             self.app.run_worker(run())  # the app's worker, since the task may close this screen
 
+    @on(events.ScreenResume)
+    @on(events.Resize)
     def wake(self) -> None:
         if self._clock:
             self._clock.wake()
@@ -110,11 +120,6 @@ class GameScreen(Screen[None]):
     def on_mount(self) -> None:
         self._canvases = list(self.query(Canvas))
         self._clock = FrameClock(self.frame, self.work, lambda: self.is_active and self.is_hurried(), self.call_later)
-        self.wake()
-
-    @on(events.ScreenResume)
-    @on(events.Resize)
-    def _redraw_soon(self) -> None:
         self.wake()
 
     def frame(self) -> bool:
@@ -137,3 +142,46 @@ class GameScreen(Screen[None]):
 def start_latest(node: DOMNode, work: Callable[[], Coroutine[Any, Any, None]], group: str = "default") -> None:
     """Cancels earlier work of the group. It takes a function, as a coroutine cancelled before it began would warn."""
     node.run_worker(work, group=group, exclusive=True)  # type: ignore[arg-type]
+
+
+class Page(GameScreen):
+    ROOMY = Size(120, 36)
+
+    def heading(self, palette: Palette) -> tuple[Line, Line]:
+        """The two ends of the top bar."""
+        raise NotImplementedError
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def hints(self) -> Hints:
+        raise NotImplementedError
+
+    @property
+    def is_roomy(self) -> bool:
+        return self.app.size.width >= self.ROOMY.width and self.app.size.height >= self.ROOMY.height
+
+    def effect_age(self, began: float) -> float:
+        """In seconds. With reduced motion, every effect is long over."""
+        return math.inf if self.app.reduced_motion else self.app.clock() - began
+
+    def compose(self) -> ComposeResult:
+        self.set_class(not self.is_roomy, "bare")
+        yield screen_bar(self._header)
+        yield from self.body()
+        yield screen_bar(lambda *room: key_hints(self.hints(), *room))
+
+    def on_resize(self) -> None:
+        self.set_class(not self.is_roomy, "bare")
+
+    def _header(self, palette: Palette, width: int) -> Line:
+        left, right = self.heading(palette)
+        brand = bold(" gridtui  " if width >= BRANDED_FROM else " ", palette.agent)
+        return spread([brand, *left], [*right, gap(1)], width)
+
+    async def play_freely(self) -> None:
+        await self.app.open(Opening(load_level(levels.names()[0])))
+
+
+SCROLL = KeyAction("", "↑↓", "Scroll", lambda _: None, listed=False)  # for help: the keys are the text's own
+FREE_PLAY = KeyAction("f", "f", "Free play", Page.play_freely)

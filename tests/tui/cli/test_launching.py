@@ -6,7 +6,7 @@ import pytest
 
 from engine.algorithms.registry import STUDENT
 from engine.level.generators import starter
-from tui.session.opening import Opening
+from tui.session.session import Opening
 
 
 @pytest.fixture

@@ -6,8 +6,7 @@ from engine.campaign.stage_table import read_stage
 from engine.level.reading import Overrides, load_level
 from tui.screens.campaign.stages import campaign, own_stage
 from tui.screens.experiment.plan import level_words
-from tui.session.opening import Opening
-from tui.session.session import Session
+from tui.session.session import Opening, Session
 
 MATRIX = "--format rewards --start 1,0 --goal 0,2 --goal 0,0 --hole 1,1 --hole 1,2"
 

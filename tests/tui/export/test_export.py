@@ -7,8 +7,11 @@ import pytest
 import engine
 from engine.level.generators import generate
 from engine.world.dynamics import build_world
-from tui.export import SvgSeries, board_svg, curves_svg, results_csv, results_svg, run_files, table_csv
-from tui.export.tables import as_text
+from tui.export.board import board_svg
+from tui.export.curves import SvgSeries, curves_svg
+from tui.export.results import results_csv, results_svg
+from tui.export.states import run_files
+from tui.export.tables import as_text, table_csv
 
 
 def elements(svg, name):

@@ -7,8 +7,7 @@ from engine.run.saved import load_run, save_run
 from engine.settings import fit
 from engine.world.dynamics import build_world
 from tests.tui.game import opening_of
-from tui.session.opening import Opening
-from tui.session.session import Session, chosen_options
+from tui.session.session import Opening, Session, chosen_options
 
 BEFORE = "+++\ngamma = 0.9\n[learner]\nepsilon = 0.2\n+++\nS.G\n"
 # Slip changes the default alpha, and the size changes the default step limit.

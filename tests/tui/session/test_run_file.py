@@ -9,8 +9,7 @@ from engine.run.student import StudentRule
 from engine.settings import fit
 from engine.world.dynamics import build_world
 from tests.tui.keeping import episodes_in, saved, trained
-from tui.session.run_file import ProgressAtRiskError, RunFile
-from tui.session.summary import RunSummary
+from tui.session.run_file import ProgressAtRiskError, RunFile, RunSummary
 
 
 def faster(run):

@@ -6,13 +6,12 @@ from textual.widgets import Static
 
 from engine.campaign.progress import MOST_STARS
 from tui.panels.stars import EFFECT_SECONDS, large_stars, star_marks, total_line
-from tui.render.lines import Line, Span, bold, centred
+from tui.render.lines import Line, Span, bold, centred, muted
 from tui.render.palette import Palette
 from tui.screens.campaign.stages import campaign, stars_earned
 from tui.widgets.canvas import Canvas, panel
 from tui.widgets.dialogs import Prose
-from tui.widgets.page import FREE_PLAY, SCROLL, Hints, Page
-from tui.widgets.screen import KeyAction
+from tui.widgets.screen import FREE_PLAY, SCROLL, Hints, KeyAction, Page
 
 ONWARD = "Free play has the textbook's worlds and every knob."
 
@@ -46,7 +45,7 @@ class EndingScreen(Page):
     def _banner(self, palette: Palette, width: int, height: int) -> list[Line]:
         left = sum(stars < MOST_STARS for stars in self._earned)
         words = f"Stars are left on {left} of the stages." if left else "Every star!"
-        told = [*total_line(self._earned, palette), Span(f"  {words}")], [Span(ONWARD, palette.muted)]
+        told = [*total_line(self._earned, palette), Span(f"  {words}")], [muted(ONWARD)]
         lines = [centred(line, width) for line in told]
         average, age = sum(self._earned) // len(self._earned), self.effect_age(self._opened)
         return [*large_stars(average, age, palette, width, height - len(lines)), *lines]

@@ -13,7 +13,7 @@ from tui.panels.stars import gold, star_line, star_marks, total_line
 from tui.render.board.layer import BoardLayer
 from tui.render.board.scene import Scene
 from tui.render.colour import BLACK, WHITE, mix
-from tui.render.lines import BOLD, REVERSE, Line, Span, all_wrapped, bold, gap, headed
+from tui.render.lines import BOLD, REVERSE, Line, Span, all_wrapped, bold, gap, headed, muted
 from tui.render.palette import Palette
 from tui.render.surface import Surface
 from tui.screens.campaign.ending_screen import EndingScreen
@@ -23,8 +23,7 @@ from tui.screens.campaign.stages import LoadedStage, campaign, next_unfinished, 
 from tui.session.effects import CALM
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, panel
-from tui.widgets.page import FREE_PLAY, Hints, Page
-from tui.widgets.screen import KeyAction
+from tui.widgets.screen import FREE_PLAY, Hints, KeyAction, Page
 
 ACROSS = 5
 NAME_ROWS = 2
@@ -58,9 +57,8 @@ class MapLayout(NamedTuple):
         return row * ACROSS + column if row >= 0 and 0 <= column < ACROSS else None
 
 
-def map_lines(
-    names: Sequence[str], earned: Sequence[int], chosen: int, palette: Palette, width: int, height: int
-) -> list[Line]:
+def _map_lines(earned: Sequence[int], chosen: int, palette: Palette, width: int, height: int) -> list[Line]:
+    names = [loaded.name for loaded in campaign()]
     surface, layout = Surface.blank(width, height), MapLayout.fitted(len(names), width, height)
     for index, stars in enumerate(earned):
         _draw_road(surface, layout, index, index == len(names) - 1, gold(palette) if stars else palette.frame)
@@ -116,12 +114,12 @@ def _draw_tile(surface: Surface, layout: MapLayout, index: int, stars: int, chos
 
 class CampaignScreen(Page):
     ACTIONS = (
-        KeyAction("enter,space", "enter", "Play the chosen stage", lambda screen: screen.play()),
-        KeyAction("right", "arrows", "Choose a stage (or click)", lambda screen: screen.move(1), listed=False),
-        KeyAction("left", "", "The stage before", lambda screen: screen.move(-1)),
-        KeyAction("down", "", "The row below", lambda screen: screen.move(ACROSS)),
-        KeyAction("up", "", "The row above", lambda screen: screen.move(-ACROSS)),
-        KeyAction("l", "l", "The lessons", lambda screen: screen.app.push_screen(EndingScreen())),
+        KeyAction("enter,space", "enter", "Play the chosen stage", lambda s: s.play()),
+        KeyAction("right", "arrows", "Choose a stage (or click)", lambda s: s.move(1), listed=False),
+        KeyAction("left", "", "The stage before", lambda s: s.move(-1)),
+        KeyAction("down", "", "The row below", lambda s: s.move(ACROSS)),
+        KeyAction("up", "", "The row above", lambda s: s.move(-ACROSS)),
+        KeyAction("l", "l", "The lessons", lambda s: s.app.push_screen(EndingScreen())),
         FREE_PLAY,
         KeyAction("escape", "Esc", "Back to the menu", Page.leave),
     )
@@ -131,7 +129,7 @@ class CampaignScreen(Page):
         super().__init__()
         self._earned = stars_earned(self.app.progress)
         self.chosen = next_unfinished(self._earned)
-        self._map = Canvas(self._map_lines, id="map")
+        self._map = Canvas(lambda *room: _map_lines(self._earned, self.chosen, *room), id="map")
 
     @property
     def loaded(self) -> LoadedStage:
@@ -172,9 +170,6 @@ class CampaignScreen(Page):
                 self.move(index - self.chosen)
                 self.wake()
 
-    def _map_lines(self, palette: Palette, width: int, height: int) -> list[Line]:
-        return map_lines([one.name for one in campaign()], self._earned, self.chosen, palette, width, height)
-
     def _scene(self, _: Palette) -> Scene:
         world = self.loaded.world
         return Scene(BoardLayer.of(world), agent=world.cell_of(int(world.starts[0])))
@@ -186,7 +181,7 @@ class CampaignScreen(Page):
             [Span(loaded.world.level.about, palette.accent)],
             *([[], [Span(stage.briefing)]] if self.is_roomy else []),
             [],
-            [Span(stage.challenge, palette.muted)],
+            [muted(stage.challenge)],
             threshold_line(stage, palette),
             *([[], headed("Lesson", stage.lesson, palette)] if self.is_roomy and stars > 0 else []),
         ]

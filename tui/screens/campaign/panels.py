@@ -28,8 +28,8 @@ from tui.render.lines import (
 from tui.render.palette import Palette
 from tui.render.plot import Series, plot
 from tui.reports.charts import by_episode
-from tui.reports.names import SYMBOLS
-from tui.screens.campaign.attempts import Attempts, Try
+from tui.reports.results import SYMBOLS
+from tui.screens.campaign.stages import Attempts, Try
 from tui.session.background_experiment import BackgroundExperiment
 from tui.widgets.form import Field
 
@@ -81,8 +81,8 @@ def watch_lines(attempts: Attempts, palette: Palette, width: int) -> list[Line]:
     session = attempts.session
     state = session.trainer.state
     progress = [
-        *labelled("Episode", f"{episode_of(state)[0]:,}", palette),
-        *labelled(f" of {state.settings.episodes:,}  Step", f"{state.now.step:,}", palette),
+        *labelled("Episode", f"{episode_of(state)[0]:,}"),
+        *labelled(f" of {state.settings.episodes:,}  Step", f"{state.now.step:,}"),
     ]
     pace = "▶ " if session.is_busy else "space: another seed  " if session.is_over else "‖ "
     right = [Span(pace, palette.good if session.is_busy else palette.accent), *progress]

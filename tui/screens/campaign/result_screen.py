@@ -11,24 +11,23 @@ from textual.widgets import Static
 from engine.campaign.progress import MOST_STARS
 from engine.errors import InputError
 from tui.panels.stars import EFFECT_SECONDS, large_stars
-from tui.render.lines import Line, Span, bold, paragraph
+from tui.render.lines import Line, bold, muted, paragraph
 from tui.render.palette import Palette
 from tui.screens.campaign import panels
-from tui.screens.campaign.attempts import Attempts, Try
 from tui.screens.campaign.panels import knobs_text
+from tui.screens.campaign.stages import Attempts, Try
 from tui.session.background_experiment import BackgroundExperiment
 from tui.widgets.canvas import Canvas, panel
 from tui.widgets.dialogs import Prose
-from tui.widgets.page import FREE_PLAY, SCROLL, Hints, Page
-from tui.widgets.screen import KeyAction
+from tui.widgets.screen import FREE_PLAY, SCROLL, Hints, KeyAction, Page
 
 
 class ResultScreen(Page):
     ACTIONS = (
-        KeyAction("enter", "enter", "Go on; with stars left, retry", lambda screen: screen.go_on()),
-        KeyAction("n", "n", "Next stage", lambda screen: screen.next_stage()),
+        KeyAction("enter", "enter", "Go on; with stars left, retry", lambda s: s.go_on()),
+        KeyAction("n", "n", "Next stage", lambda s: s.next_stage()),
         KeyAction("r,escape", "r", "Try again (also Esc)", Page.leave),
-        KeyAction("s", "s", "Solution, after two scores", lambda screen: screen.reveal()),
+        KeyAction("s", "s", "Solution, after two scores", lambda s: s.reveal()),
         SCROLL,
         FREE_PLAY,
     )
@@ -47,9 +46,8 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         attempts = self.attempts
-        seeds = Span(f"  {attempts.stage.runs:,} seeds", palette.muted)
-        title = bold(attempts.loaded.title)
-        return [title], [bold(knobs_text(attempts.knobs), palette.accent), seeds]
+        seeds = muted(f"  {attempts.stage.runs:,} seeds")
+        return [bold(attempts.loaded.title)], [bold(knobs_text(attempts.knobs), palette.accent), seeds]
 
     def body(self) -> ComposeResult:
         with Horizontal(id="award"):
@@ -110,11 +108,10 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
         try:
             if self.trial.error:
                 raise self.trial.error
-            self._award(self.attempts.score(self.trial.experiment))
+            latest = self.attempts.score(self.trial.experiment)
         except InputError as error:
             self._error = error
-
-    def _award(self, latest: Try) -> None:
+            return
         self.latest, self._scored_at = latest, self.app.clock()
         label = "" if self.is_roomy else "Lesson: "
         self._lesson.update(Content.assemble((label, "$warning bold"), self.attempts.stage.lesson))

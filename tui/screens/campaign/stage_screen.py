@@ -17,19 +17,16 @@ from tui.render.lines import Line, bold, gap
 from tui.render.palette import Palette
 from tui.reports.charts import TITLES
 from tui.screens.campaign import panels
-from tui.screens.campaign.attempts import Attempts
 from tui.screens.campaign.ending_screen import EndingScreen
 from tui.screens.campaign.panels import try_lines
 from tui.screens.campaign.result_screen import ResultScreen
-from tui.screens.campaign.stages import LoadedStage
-from tui.session.opening import Opening
-from tui.session.session import Session
+from tui.screens.campaign.stages import Attempts, LoadedStage
+from tui.session.session import Opening, Session
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, panel, slowed
 from tui.widgets.dialogs import Prose
 from tui.widgets.form import Form
-from tui.widgets.page import FREE_PLAY, Hints, Page
-from tui.widgets.screen import KeyAction
+from tui.widgets.screen import FREE_PLAY, Hints, KeyAction, Page
 
 # Without panels, the equation is shown only if the board still has three rows a cell after this many others.
 OTHER_ROWS = 12
@@ -80,14 +77,15 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         state, stars = self.attempts.session.trainer.state, self.app.progress.stars(self.loaded.key)
         title = [bold(self.loaded.title), gap(1), *star_line(stars, palette)]
-        return title, settings_line(state.settings, state.now.epsilon, palette, palette.accent, self.is_roomy)
+        return title, settings_line(state.settings, state.now.epsilon, palette.accent, self.is_roomy)
 
     def body(self) -> ComposeResult:
         slow = partial(slowed, while_=lambda: self.attempts.session.is_blurred)
+        update = slow(lambda *room: update_lines(self.attempts.session.trainer, None, *room))
         with Container(id="main"):
-            with Vertical(id="run"):
+            with Vertical():
                 yield panel(Board(self._scene, self._caption), "One run, with your knobs")
-                yield panel(Canvas(slow(self._update), id="update"), "Last update")
+                yield panel(Canvas(update, id="update"), "Last update")
             with Container(id="side"):
                 with panel(self._briefing, "Briefing"):
                     yield Static(self.loaded.stage.briefing, markup=False)
@@ -178,7 +176,7 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
         session = self.attempts.session
         session.tick()
         session.trainer.warm_up()
-        return session.is_busy or session.trainer.effects.is_active(session.now)
+        return session.is_moving
 
     def has_more_to_draw(self) -> bool:
         return self.attempts.session.trainer.analysis.take_behind()
@@ -196,9 +194,6 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
         lines = [*panels.challenge_lines(self.attempts, palette, width), *([[]] if tries else []), *tries]
         self._challenge.styles.height = len(lines) + self._challenge.gutter.height
         return lines
-
-    def _update(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
-        return update_lines(self.attempts.session.trainer, None, palette, width, height)
 
     def _curve(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
         trainers = self.attempts.session.trainers

@@ -9,7 +9,7 @@ from engine.level.level import NATIVE_TILES, Kind, Level, Tile
 from engine.wording import plain, signed
 from tui.render.board.terrain import EMBLEMS, ICE, colours_of
 from tui.render.colour import ink_on
-from tui.render.lines import BOLD, Line, Span, bold, gap, highlight, spread, width_of
+from tui.render.lines import BOLD, Line, Span, bold, gap, highlight, muted, spread, width_of
 from tui.render.palette import Palette
 from tui.screens.editor.tools import DrawingTools
 from tui.widgets.canvas import Canvas, rich_text
@@ -49,7 +49,7 @@ class BrushList(OptionList, can_focus=False):
     def show(self, tools: DrawingTools, reward_of: Callable[[Tile], float], palette: Palette) -> None:
         tiles = [tools.level.tiles[symbol] for symbol in tools.brushes]
         lines = [
-            spread(_brush(tools, index, palette), [Span(facts(tile, reward_of(tile)), palette.muted)], LIST_WIDTH)
+            spread(_brush(tools, index, palette), [muted(facts(tile, reward_of(tile)))], LIST_WIDTH)
             for index, tile in enumerate(tiles)
         ]
         if lines != self._shown:

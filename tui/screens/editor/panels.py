@@ -7,7 +7,7 @@ from engine.world.world import NO_STATE
 from tui.panels.bars import WALKS
 from tui.render.board.colouring import legend
 from tui.render.board.scene import Scene
-from tui.render.lines import Line, Span, bold, gap, headed, joined, labelled, packed, spread, width_of
+from tui.render.lines import Line, Span, bold, gap, headed, joined, labelled, muted, packed, spread, width_of
 from tui.render.palette import Palette
 from tui.screens.editor.forms import rule_fields
 from tui.screens.editor.preview import PolicyPreview
@@ -40,20 +40,20 @@ RECTANGLE_KEYS = (("?", "help"), ("arrows", "stretch"), ("r", "paint it"), ("x",
 
 def heading(document: Document, palette: Palette, width: int) -> tuple[Line, Line]:
     level, path = document.draft.level, document.file.path
-    size = Span(f" {level.rows}×{level.columns}", palette.muted)
+    size = muted(f" {level.rows}×{level.columns}")
     if document.is_changed:
         state = bold("● unsaved", palette.updated)
     else:
-        state = Span("saved", palette.good) if document.is_on_disk else Span("no file yet", palette.muted)
+        state = Span("saved", palette.good) if document.is_on_disk else muted("no file yet")
     name = printable(path.name) if path else ""
-    file = Span(f"{name}  " if len(name) < width // 2 else "", palette.muted)
+    file = muted(f"{name}  " if len(name) < width // 2 else "")
     return [bold("Editing ", palette.accent), bold(level.name), size], [file, state]
 
 
 def key_lines(palette: Palette, _: int, height: int) -> list[Line]:
     """From the end of the list, where the bar below is likeliest to have run out of room."""
     keys = (*MOUSE, *KEYS[1:], *MORE_KEYS)[-height:]
-    return [[bold(key.ljust(11), palette.accent), Span(what, palette.muted)] for key, what in keys]
+    return [[bold(key.ljust(11), palette.accent), muted(what)] for key, what in keys]
 
 
 def caption(preview: PolicyPreview, scene: Scene, overlay: str, palette: Palette, width: int) -> Line:
@@ -62,11 +62,11 @@ def caption(preview: PolicyPreview, scene: Scene, overlay: str, palette: Palette
 
 
 def _verdict(preview: PolicyPreview, palette: Palette) -> Line:
-    answer, label = preview.current, Span("best policy: ", palette.muted)
+    answer, label = preview.current, muted("best policy: ")
     if not preview.is_current:
         return [label, Span("solving…", palette.updated)]
     if answer is None:
-        return [label, Span("none yet", palette.muted)]
+        return [label, muted("none yet")]
     if answer.world.drifts or len(answer.world.starts) > 1:
         fate = f"{percent(answer.best.success)} success"
     else:
@@ -74,7 +74,7 @@ def _verdict(preview: PolicyPreview, palette: Palette) -> Line:
     return [
         label,
         bold(fate, palette.good if answer.best.success else palette.bad),
-        *labelled(", start value", plain(answer.best.start_value), palette),
+        *labelled(", start value", plain(answer.best.start_value)),
     ]
 
 
@@ -89,7 +89,7 @@ def cell_line(tools: DrawingTools, preview: PolicyPreview, palette: Palette) -> 
     if answer and (state := answer.world.state_at[cell]) != NO_STATE:
         figures["value"] = float(answer.best.values[state])
     heading = [bold(f"{place(cell)} ", palette.accent), Span(tile.kind)]
-    told = ([Span(f"{name} ", palette.muted), Span(plain(value))] for name, value in figures.items())
+    told = ([muted(f"{name} "), Span(plain(value))] for name, value in figures.items())
     return joined([heading, *told])
 
 
@@ -101,14 +101,14 @@ def messages(
     if isinstance(preview.answer, InputError):
         said.append([bold("Not playable: ", palette.bad), Span(f"{preview.answer.message}.")])
     said += [headed("Warning", one, palette) for one in preview.warnings]
-    said += [cell_line(tools, preview, palette), [Span(tools.level.about, palette.muted)]]
+    said += [cell_line(tools, preview, palette), [muted(tools.level.about)]]
     return packed(said, width, height)
 
 
-def rule_lines(level: Level, preview: PolicyPreview, palette: Palette, width: int) -> list[Line]:
+def rule_lines(level: Level, preview: PolicyPreview, width: int) -> list[Line]:
     rules = {field.name.replace("_", "-"): field.value for field in rule_fields(level)}
     if level.gamma is None and preview.current:
         rules["gamma"] = plain(preview.current.world.gamma)
     rules["slip"] = plain(level.slip)
     rules["wind"] = f"{min(level.wind)} to {max(level.wind)}" if any(level.wind) else "none"
-    return [spread([Span(name, palette.muted)], [Span(text)], width - 1) for name, text in rules.items()]
+    return [spread([muted(name)], [Span(text)], width - 1) for name, text in rules.items()]

@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from operator import methodcaller
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -26,16 +25,18 @@ from tui.screens.editor.preview import PolicyPreview, Solved
 from tui.screens.editor.tools import DrawingTools
 from tui.session.background import in_background, off_thread
 from tui.session.document import Document, as_typed
-from tui.session.opening import Opening
-from tui.session.session import Session
+from tui.session.session import Opening, Session
 from tui.widgets import saving
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, panel, set_title
-from tui.widgets.page import Hints, Page
-from tui.widgets.screen import FRAMED_FROM, KeyAction, arrow_keys
+from tui.widgets.screen import FRAMED_FROM, Hints, KeyAction, Page, arrow_keys
 
 LEAP = 10
 PAINT, LEVEL, LOOK, FILE = "Paint", "The level", "Look", "Play and save"
+
+
+def _pick(brush: int, screen: "EditorScreen") -> None:
+    screen.tools.choose(brush)
 
 
 class EditorScreen(Page):
@@ -44,7 +45,7 @@ class EditorScreen(Page):
         *arrow_keys("", "arrows", "Move the cursor", lambda s, move: s.move_cursor(move, 1), PAINT),
         *arrow_keys("ctrl+", "ctrl+↑", "Move ten cells", lambda s, move: s.move_cursor(move, LEAP), PAINT),
         KeyAction("", "1-9", "Pick a brush", lambda _: None, PAINT, listed=False),
-        *(KeyAction(str(at + 1), "", "Pick a brush", methodcaller("pick", at)) for at in range(NUMBERED)),
+        *(KeyAction(str(at + 1), "", "Pick a brush", partial(_pick, at)) for at in range(NUMBERED)),
         KeyAction("tab", "tab", "Next brush", lambda s: s.tools.next_brush(1), PAINT),
         KeyAction("shift+tab", "", "Previous brush", lambda s: s.tools.next_brush(-1), PAINT),
         KeyAction("space,enter", "space", "Paint", lambda s: s.tools.dab(), PAINT),
@@ -80,7 +81,7 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
         super().__init__()
         self.played = self.session = played
         self.document = document
-        self.tools, self.first_level = DrawingTools(self.document.draft), self.document.draft.level
+        self.tools, self.first_level = DrawingTools(document.draft), document.draft.level
         self.preview = PolicyPreview(lambda: self.call_later(self.frame))
         self.board = EditorBoard(self._scene)
         self._brushes = BrushList()
@@ -96,7 +97,7 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
 
     def body(self) -> ComposeResult:
         tools, preview = self.tools, self.preview
-        rules = Canvas(lambda palette, width, _: panels.rule_lines(tools.level, preview, palette, width), id="rules")
+        rules = Canvas(lambda _, width, __: panels.rule_lines(tools.level, preview, width), id="rules")
         yield BrushRow(tools, self.wake)
         with Horizontal():
             yield self.board.add_class("panel")
@@ -114,9 +115,6 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
         self.call_after_refresh(in_background, partial(flooded, Level(("S",)), (0, 0), "S"))
 
     # Keys
-
-    def pick(self, brush: int) -> None:
-        self.tools.choose(brush)
 
     def move_cursor(self, move: Action, cells: int) -> None:
         (down, right), stride = move.direction, cells * self.board.stride

@@ -12,8 +12,7 @@ from tui.render.lines import Line, Span, highlight, width_of
 from tui.render.palette import Palette
 from tui.render.plot import BRAILLE, Series, plot
 from tui.reports.charts import Chart, Points
-from tui.reports.names import by_agent, key_name, swept_value
-from tui.reports.results import shared_best
+from tui.reports.results import by_agent, key_name, shared_best, swept_value
 
 
 def agent_numbers(configurations: Sequence[Configuration]) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""The experiment screen's heading, progress bar and table of results."""
+"""The experiment screen's progress and its table of results."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,12 +6,11 @@ from rich.text import Text
 from textual.widgets import DataTable
 
 from engine.experiment.configurations import Configuration
-from engine.wording import counted, percent, plain
+from engine.wording import percent, plain
 from tui.panels.bars import settings_line
-from tui.render.lines import Line, Span, bar, bold, clipped, gap, text_of, width_of
+from tui.render.lines import Line, Span, bar, bold, clipped, gap, muted, text_of, width_of
 from tui.render.palette import Palette
-from tui.reports.names import agent_name, full_name
-from tui.reports.results import MISSING, late_span
+from tui.reports.results import MISSING, agent_name, full_name
 from tui.screens.experiment.charts import agent_numbers, badge, colour_of
 from tui.screens.experiment.state import ExperimentState
 from tui.widgets.canvas import rich_text
@@ -19,15 +18,7 @@ from tui.widgets.canvas import rich_text
 SHORTEST_NAME, SHORTEST_BAR, LONGEST_BAR = 14, 3, 50
 
 
-def heading(study: ExperimentState, palette: Palette) -> tuple[Line, Line]:
-    plan = study.plan
-    budgets = {configuration.settings.episodes for configuration in study.configurations}
-    size = counted(plan.runs, "seed") + (f" × {counted(min(budgets), 'episode')}" if len(budgets) == 1 else "")
-    name = [bold(plan.world.level.name), Span(f"  {size}", palette.muted)]
-    return name, [_state(study, palette)]
-
-
-def _state(study: ExperimentState, palette: Palette) -> Span:
+def run_state(study: ExperimentState, palette: Palette) -> Span:
     experiment = study.experiment
     share = percent(study.done / experiment.total)
     if study.is_running:
@@ -40,23 +31,19 @@ def _state(study: ExperimentState, palette: Palette) -> Span:
 
 def progress(study: ExperimentState, palette: Palette, width: int) -> Line:
     if study.trial.is_compiling:
-        return [Span("Compiling the learning rules. The first time, this takes a few seconds.", palette.muted)]
+        return [muted("Compiling the learning rules. The first time, this takes a few seconds.")]
     total = f"{study.experiment.total:,}"
     count = Span(f" {study.done:>{len(total)},} of {total} runs")
     room = max(width - len(count.text), 0)
     return [Span(bar(study.done / study.experiment.total, room), palette.accent, palette.bar), count]
 
 
-def table_note(study: ExperimentState) -> str:
-    return f"late: the last {late_span(study.configurations)}; ± 95% interval"
-
-
 def chosen_settings(study: ExperimentState, palette: Palette, width: int) -> Line:
     settings, seeds = study.chosen.settings, study.seeds
-    lines = [settings_line(settings, settings.epsilon, palette, palette.muted, roomy) for roomy in (True, False)]
+    lines = [settings_line(settings, settings.epsilon, palette.muted, roomy) for roomy in (True, False)]
     line = next((line for line in lines if width_of(line) + 16 <= width), lines[-1])
     text = text_of(line).replace(f"seed {seeds[0]}", f"seeds {seeds[0]} to {seeds[-1]}")
-    return [gap(4), Span(text, palette.muted)]
+    return [gap(4), muted(text)]
 
 
 class ResultsTable(DataTable[Text], can_focus=False):

@@ -11,10 +11,10 @@ from textual.geometry import Size
 
 from engine.errors import InputError
 from engine.experiment.experiment import Experiment
-from tui.render.lines import Line, Span, all_wrapped, bold, indented, paragraph, wrapped
+from engine.wording import counted
+from tui.render.lines import Line, Span, all_wrapped, bold, indented, muted, paragraph, wrapped
 from tui.render.palette import Palette
-from tui.reports.names import full_name
-from tui.reports.results import table_key
+from tui.reports.results import full_name, late_span, table_key
 from tui.screens.experiment import panels
 from tui.screens.experiment.charts import chart_lines, title_of
 from tui.screens.experiment.plan import Plan, command_for, level_words, plan_for
@@ -22,12 +22,10 @@ from tui.screens.experiment.setup import SetupDialog
 from tui.screens.experiment.state import ExperimentState
 from tui.session.background import BackgroundAnswer, off_thread
 from tui.session.file_names import write_new_files
-from tui.session.opening import Opening
-from tui.session.session import Session
+from tui.session.session import Opening, Session
 from tui.widgets.canvas import Canvas, panel
-from tui.widgets.dialogs import Prompt
-from tui.widgets.page import Hints, Page
-from tui.widgets.screen import KeyAction, start_latest
+from tui.widgets.form import Field, prompt
+from tui.widgets.screen import Hints, KeyAction, Page, start_latest
 
 RUN, LOOK, MORE = "Run", "Look", "More"
 NO_COMMAND = "No command repeats this, because no file holds the level as it is played. Save it from the editor."
@@ -75,7 +73,9 @@ Bands: 95% intervals of the mean, not the spread of single runs. The first episo
         self._arranged: tuple[object, ...] = ()
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
-        return panels.heading(self.study, palette)
+        plan, budgets = self.study.plan, {one.settings.episodes for one in self.study.configurations}
+        size = counted(plan.runs, "seed") + (f" × {counted(min(budgets), 'episode')}" if len(budgets) == 1 else "")
+        return [bold(plan.world.level.name), muted(f"  {size}")], [panels.run_state(self.study, palette)]
 
     def hints(self) -> Hints:
         study = self.study
@@ -97,8 +97,7 @@ Bands: 95% intervals of the mean, not the spread of single runs. The first episo
         start_latest(self, self._name_the_level)
 
     async def _name_the_level(self) -> None:
-        find = partial(level_words, self.file, self.study.plan.world.level)
-        self._level_words = await off_thread(find)
+        self._level_words = await off_thread(partial(level_words, self.file, self.study.plan.world.level))
         self.wake()
 
     def on_screen_resume(self) -> None:
@@ -138,9 +137,8 @@ Bands: 95% intervals of the mean, not the spread of single runs. The first episo
     async def watch_seed(self) -> None:
         study, name = self.study, full_name(self.study.chosen)
 
-        async def open_board(text: str | None) -> None:
-            if text:
-                seed = study.seed_from(text)
+        async def open_board(seed: int | None) -> None:
+            if seed is not None:
                 file = self.file if self.file and self.file.level == study.chosen.world.level else None
                 session = Session(Opening(file, run=study.run_of(seed)), self.app.clock)
                 told = f"{name}, seed {seed}, as in the experiment. t runs it to the end; Esc goes back."
@@ -150,11 +148,11 @@ Bands: 95% intervals of the mean, not the spread of single runs. The first episo
         question, unsolved = f"Which seed, from {study.seeds[0]} to {study.seeds[-1]}?", study.unsolved_seeds
         if unsolved:
             question += f" Among those that did not solve the level: {', '.join(map(str, unsolved))}."
-        prompt = Prompt(f"Watch {name}", question, str((unsolved or study.seeds)[0]), study.seed_from)
-        await self.app.push_screen(prompt, open_board)
+        field = Field("seed", str((unsolved or study.seeds)[0]), help=question)
+        await self.app.push_screen(prompt(f"Watch {name}", field, study.seed_from, "watch"), open_board)
 
     async def export(self) -> None:
-        from tui.export import results_csv, results_svg
+        from tui.export.results import results_csv, results_svg
 
         results, view = self.study.findings.results, self.study.view.name
         if not results:
@@ -189,7 +187,7 @@ Bands: 95% intervals of the mean, not the spread of single runs. The first episo
             return
         self._arranged = key
         self._table.styles.height = min(len(study.configurations), max(2, (height - 18) // 2)) + 1
-        panel(self._results, "Results", panels.table_note(study))
+        panel(self._results, "Results", f"late: the last {late_span(study.configurations)}; ± 95% interval")
         self._notes.styles.height = notes
         self._charts[1].display = len(study.view.charts) > 1 and width >= TWO_CHARTS_WIDTH
         for canvas, chart in zip(self._charts, study.view.charts, strict=False):
@@ -217,7 +215,7 @@ Bands: 95% intervals of the mean, not the spread of single runs. The first episo
             lines += paragraph(self._note, room, palette.updated)
         if height >= TALL:
             keys = table_key(study.configurations)
-            lines += all_wrapped(([Span(key, palette.muted)] for key in keys), room)
+            lines += all_wrapped(([muted(key)] for key in keys), room)
         command = wrapped([Span("$ ", palette.frame), Span(self.command, palette.accent)], room)
         if self.command and len(command) <= (height - 20) // 3:
             lines += command

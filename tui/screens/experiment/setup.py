@@ -124,7 +124,7 @@ class SetupDialog(FormDialog[Plan]):
 
     async def _start_if_valid(self, edits: Edits) -> None:
         try:
-            plan = self._draft.plan(edits)
+            plan = self._submit(edits)
             # Sweeping a rule builds the level once for each value.
             experiment = await off_thread(plan.experiment)
         except InputError as error:

@@ -11,8 +11,8 @@ from engine.experiment.experiment import Experiment
 from engine.options import parse_option
 from engine.run.run import Run
 from tui.reports.charts import ChartPage, views_of
-from tui.reports.conclusion import verdict
 from tui.reports.results import table_row
+from tui.reports.verdicts import conclusion
 from tui.screens.experiment.plan import Plan
 from tui.session.background import BackgroundAnswer
 from tui.session.background_experiment import BackgroundExperiment
@@ -60,7 +60,7 @@ class ExperimentState:
         self.is_running = running or self._later.is_behind
 
     def _read(self, results: Sequence[Result]) -> Findings:
-        said = verdict(results) if len(results) == len(self.configurations) else ""
+        said = conclusion(results) if len(results) == len(self.configurations) else ""
         return Findings(results, [table_row(result) for result in results], said)
 
     def cancel(self) -> None:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from tui.render.colour import mix
-from tui.render.lines import BOLD, Line, Span, bold, centred
+from tui.render.lines import BOLD, Line, bold, centred, muted
 from tui.render.palette import Palette
-from tui.render.surface import CHARACTER, HALVES, INK, Surface
+from tui.render.surface import CHARACTER, INK, Surface, half_blocks
 
 LETTERS = """\
 .###.###..###.###..###.#..#.###
@@ -18,13 +18,12 @@ TAGLINE = "watch reinforcement learning happen, one update at a time"
 
 
 def logo(palette: Palette, width: int, height: int) -> list[Line]:
-    tagline = [Span(TAGLINE, palette.muted)]
+    tagline = [muted(TAGLINE)]
     if height < 4 or width < len(TAGLINE):
         return [[bold(" gridtui  ", palette.agent), *tagline]]
-    lit = np.array([[mark == "#" for mark in row] for row in LETTERS])
-    scale = 2 if height >= 7 and width >= 2 * lit.shape[1] + 16 else 1
-    lit = lit.repeat(scale, axis=0).repeat(scale, axis=1)[: 6 if scale == 1 else 10]
-    shapes, left = HALVES[lit[::2] + 2 * lit[1::2]], (width - lit.shape[1]) // 2
+    scale = 2 if height >= 7 and width >= 2 * len(LETTERS[0]) + 16 else 1
+    shapes = half_blocks(LETTERS, scale)[:5]
+    left = (width - shapes.shape[1]) // 2
     surface = Surface.blank(width, len(shapes))
     letters = surface.area(left, 0, shapes.shape[1], len(shapes))
     letters[..., CHARACTER] = shapes

@@ -9,12 +9,11 @@ from engine.errors import InputError, printable
 from engine.level.reading import load_level
 from tui.panels.overlays import Overlays, scene_of
 from tui.render.board.scene import Scene
-from tui.render.lines import Line, Span, all_wrapped, bold, indented, paragraph
+from tui.render.lines import Line, Span, all_wrapped, bold, indented, muted, paragraph
 from tui.render.palette import Palette
 from tui.screens.menu.entries import Entry
 from tui.session.background import BackgroundAnswer
-from tui.session.opening import Opening
-from tui.session.session import Session
+from tui.session.session import Opening, Session
 
 SPEED = 14
 # A preview is played for this long and then stands still, so that a menu left open costs nothing.
@@ -57,7 +56,7 @@ class LevelPreview:
         if clock() > self.chosen_at + PLAYED_SECONDS or (reduced_motion and not found.trainer.job):
             found.pause()
         found.tick()
-        return found.is_busy or found.trainer.effects.is_active(found.now)
+        return found.is_moving
 
     def scene(self, palette: Palette, reduced_motion: bool) -> Scene | None:
         if not isinstance(self._shown, Session):
@@ -74,7 +73,7 @@ class LevelPreview:
             told = paragraph(about, width - 2, palette.muted)
             if not entry.copy:  # the same height for every level, so that the board does not jump
                 told = [*told, [], []][: 3 if width < 100 else 2]
-            lines = [[bold(title), Span(facts, palette.muted)], *told]
+            lines = [[bold(title), muted(facts)], *told]
         return indented(lines)
 
     def _description(self, entry: Entry) -> tuple[str, str, str]:

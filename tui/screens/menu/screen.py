@@ -22,9 +22,9 @@ from tui.screens.menu.logo import logo
 from tui.screens.menu.preview import LevelPreview
 from tui.session.background import off_thread
 from tui.session.document import Document
-from tui.session.opening import Opening
 from tui.session.recovery.store import RecoveryCopy
 from tui.session.run_file import RunFile
+from tui.session.session import Opening
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, screen_bar
 from tui.widgets.dialogs import Choice, SafeOptionList
@@ -47,11 +47,11 @@ RECOVERY_KEYS = (("enter", "recover"), ("d", "discard"), ("↑↓", "choose"), (
 
 class MenuScreen(GameScreen):
     ACTIONS = (
-        KeyAction("c", "c", "Play the campaign", lambda screen: screen.open(Entry("", "campaign"))),
-        KeyAction("f", "f", "Free play", lambda screen: screen.play_freely()),
-        KeyAction("m", "m", "Edit the chosen level", lambda screen: screen.edit()),
-        KeyAction("n", "n", "New level", lambda screen: screen.open(Entry("", "new"))),
-        KeyAction("d,delete", "d", "Discard the chosen unsaved work", lambda screen: screen.discard()),
+        KeyAction("c", "c", "Play the campaign", lambda s: s.open(Entry("", "campaign"))),
+        KeyAction("f", "f", "Free play", lambda s: s.play_freely()),
+        KeyAction("m", "m", "Edit the chosen level", lambda s: s.edit()),
+        KeyAction("n", "n", "New level", lambda s: s.open(Entry("", "new"))),
+        KeyAction("d,delete", "d", "Discard the chosen unsaved work", lambda s: s.discard()),
     )
     HELP = (
         "Levels: any level file in the current folder is listed after the bundled ones. `gridtui new FILE` starts one."
@@ -79,8 +79,7 @@ class MenuScreen(GameScreen):
     def on_resize(self) -> None:
         height = self.app.size.height
         self._logo.styles.height = 7 if height >= 36 else 5 if height >= 20 else 1
-        if self._entries:
-            self._show_entries(self._list.highlighted)
+        self._show_entries(self._list.highlighted)
 
     def on_screen_resume(self) -> None:
         self._fill()

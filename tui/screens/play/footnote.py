@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.wording import counted, plain, spelt
 from tui.panels.bars import name_of
 from tui.panels.overlays import Overlays
-from tui.render.lines import Line, Span, bold, headed
+from tui.render.lines import Line, Span, bold, headed, muted
 from tui.render.palette import Palette
 from tui.reports.verdicts import NO_REMEDY, headline, is_cautious, worth
 from tui.session.session import Session
@@ -28,7 +28,7 @@ def urgent(session: Session, palette: Palette) -> Iterator[Line]:
 
 def remarks(session: Session, overlays: Overlays, palette: Palette) -> list[Line]:
     trainer, exact = session.trainer, session.trainer.analysis.exact(session.trainer.state)
-    said: list[Line] = [[Span(_reference(trainer), palette.muted)]] if overlays.needs_reference else []
+    said: list[Line] = [[muted(_reference(trainer))]] if overlays.needs_reference else []
     explained = _explanation(trainer, palette)
     if session.is_over and not session.is_busy:
         said += _results(session, palette) + explained
@@ -60,20 +60,20 @@ def _explanation(trainer: Trainer, palette: Palette) -> list[Line]:
     if not trainer.seeks_advice:
         return [why]
     if advice is None or advice.remedy is None:
-        return [why, [Span(NO_REMEDY if advice else "Trying other settings…", palette.muted)]]
+        return [why, [muted(NO_REMEDY if advice else "Trying other settings…")]]
     changes = ", ".join(f"{name.replace('_', '-')} {spelt(value)}" for name, value in advice.remedy.changes.items())
     offer = [
         bold("Press A", palette.accent),
         Span(f" to retrain with {changes or 'these settings'}, which solved it in a trial."),
     ]
     # In mid-run there may be room for only one of them.
-    return [why, offer, [Span(advice.remedy.reason, palette.muted)]] if trainer.run.is_over else [offer, why]
+    return [why, offer, [muted(advice.remedy.reason)]] if trainer.run.is_over else [offer, why]
 
 
 def _results(session: Session, palette: Palette) -> list[Line]:
     if len(session.trainers) == 1:
         go_on = "" if session.trainer.state.has_settled or session.trainer.cause else "Space goes on."
-        return [[*_result(session.trainer, palette), Span(go_on, palette.muted)]]
+        return [[*_result(session.trainer, palette), muted(go_on)]]
     named = zip(session.trainers, palette.series, strict=False)
     return [
         [Span(f"{name_of(trainer, session.trainers)}: ", ink), *_result(trainer, palette)] for trainer, ink in named

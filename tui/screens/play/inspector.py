@@ -7,7 +7,7 @@ from engine.level.level import Cell, Kind, place
 from engine.run.state import LearnerState
 from engine.wording import counted, fitted, percent, plain, signed
 from engine.world.world import NO_STATE, World
-from tui.render.lines import BOLD, Line, Span, bar, bold, fitting, labelled, paragraph
+from tui.render.lines import BOLD, Line, Span, bar, bold, fitting, labelled, muted, paragraph
 from tui.render.palette import Palette
 
 DESCRIPTIONS = {
@@ -41,11 +41,11 @@ def inspector_lines(
     visits = "" if state.settings.plans else f", {counted(int(state.visits[at]), 'visit')}"
     value = state.sweep.values[at] if state.settings.plans else state.q[at].max()
     name = "V" if state.settings.predicts or state.settings.plans else "U = max Q" if width > 34 else "U"
-    summary = [*labelled(f"{name} =", plain(value), palette), Span(visits, palette.muted)]
+    summary = [*labelled(f"{name} =", plain(value)), muted(visits)]
     if state.settings.predicts:
-        exact = [[Span("exact ", palette.muted), Span(plain(reference.q[at, 0], 6), palette.good)]] if reference else []
-        return [summary, *exact, [Span(about, palette.muted)]]
-    return [*_table(state, at, reference, palette, width), summary, [Span(about, palette.muted)]]
+        exact = [[muted("exact "), Span(plain(reference.q[at, 0], 6), palette.good)]] if reference else []
+        return [summary, *exact, [muted(about)]]
+    return [*_table(state, at, reference, palette, width), summary, [muted(about)]]
 
 
 def _table(state: LearnerState, at: int, reference: ReferenceValues | None, palette: Palette, width: int) -> list[Line]:
@@ -53,7 +53,7 @@ def _table(state: LearnerState, at: int, reference: ReferenceValues | None, pale
     q = state.q[at, actions]
     tried, room = not state.settings.plans, min(16, width - 10 - 8 * (reference is not None) - 8)
     heading = f"{'Q':>9} {' ' * room}{'   exact' if reference else ''}{' updates' if tried else ''}"
-    lines: list[Line] = [[Span(heading, palette.muted)]]
+    lines: list[Line] = [[muted(heading)]]
     for action, value in zip(actions.tolist(), q.tolist(), strict=True):
         best, spread = value == q.max(), q.max() - q.min()
         ink = palette.accent if best and spread else palette.text
@@ -65,7 +65,7 @@ def _table(state: LearnerState, at: int, reference: ReferenceValues | None, pale
             ink = palette.good if reference.solution.best[at, action] else palette.muted
             line.append(Span(f"{fitted(reference.q[at, action], 7):>8}", ink))
         if tried:
-            line.append(Span(f"{_count(int(state.update_counts[at, action])):>8}", palette.muted))
+            line.append(muted(f"{_count(int(state.update_counts[at, action])):>8}"))
         lines.append(line)
     return lines
 
@@ -86,6 +86,6 @@ def inspector_line(state: LearnerState, cell: Cell, palette: Palette, width: int
             flags = BOLD if value == state.q[at].max() else 0
             parts.append([Span(f"{world.actions[action].glyph} {plain(value, digits)}", flags=flags)])
     if at != NO_STATE and not state.settings.plans:
-        parts.append([Span(counted(int(state.visits[at]), "visit"), palette.muted)])
-    parts += [[Span(describe(world, cell), palette.muted)], [Span("y why", palette.muted)] if at != NO_STATE else []]
+        parts.append([muted(counted(int(state.visits[at]), "visit"))])
+    parts += [[muted(describe(world, cell))], [muted("y why")] if at != NO_STATE else []]
     return fitting(parts, width, 1 if world.level.has_diagonals else 2)

@@ -11,7 +11,6 @@ from engine.analysis.breakpoints import CONDITIONS
 from engine.errors import InputError
 from engine.level.level import place
 from engine.world.world import NO_STATE
-from tui.panels.curves import kind_shown
 from tui.screens.play.view import PlayView
 from tui.session.document import Document
 from tui.session.file_names import write_new_files
@@ -109,7 +108,7 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
                 trainer.warm_up()
         ends = [notice.until for notice in (session.notice, session.about) if notice and notice.until > session.now]
         self.wake_at(min(ends) - session.now if ends else None)
-        return session.is_busy or any(trainer.effects.is_active(session.now) for trainer in session.trainers)
+        return session.is_moving
 
     def is_hurried(self) -> bool:
         return self.session.is_hurried
@@ -212,11 +211,11 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
         await saving.save_by_name(self.app, self.session)
 
     async def export(self) -> None:
-        from tui.export import run_files
+        from tui.export.states import run_files
 
         session = self.session
         runs = [trainer.run.fork() for trainer in session.trainers]
-        curve, name = kind_shown(session.trainers, self.view.overlays.curve), session.world.level.name
+        curve, name = self.view.curve_kind, session.world.level.name
         # Not a daemon thread: quitting waits for a file that is being written.
         session.say(await asyncio.to_thread(lambda: write_new_files(name, run_files(runs, curve))), "good", 10)
 

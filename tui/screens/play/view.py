@@ -1,6 +1,7 @@
-"""The play screen's panels: where each goes, what it shows, and the mouse."""
+"""The play screen's panels: where each goes, what it shows, and which cell is pointed at."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
@@ -9,7 +10,8 @@ from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
 
 from engine.actions import Action
-from engine.level.level import Cell, place
+from engine.level.level import Cell, Level, place
+from engine.run.state import LearnerState
 from tui.navigation import Navigator
 from tui.panels import bars, curves
 from tui.panels.bars import caption, rival_caption, timeline
@@ -22,11 +24,51 @@ from tui.reports.charts import TITLES, most_telling
 from tui.screens.play import footnote
 from tui.screens.play.arrangement import FOOTNOTE_ROWS, Arrangement, arrange
 from tui.screens.play.inspector import inspector_line, inspector_lines
-from tui.screens.play.pointer import Pointer
 from tui.session.analysis import QUICK_STATES
 from tui.session.session import Session
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, screen_bar, set_title, slowed
+
+
+@dataclass
+class Pointer:
+    chosen: Cell | None = None  # by the arrow keys or a click
+    hovered: Cell | None = None
+    following: bool = True  # until the user pans away
+
+    @property
+    def cell(self) -> Cell | None:
+        return self.hovered or self.chosen
+
+    def inspected(self, state: LearnerState) -> Cell:
+        """With no cursor, the cell that the latest move was made from."""
+        if self.cell is not None:
+            return self.cell
+        if state.settings.plans:
+            return state.world.cell_of(int(state.world.starts[0]))
+        return state.world.cell_of(state.moved.state if state.moved else state.now.state)
+
+    def to_follow(self, state: LearnerState, blurred: bool) -> Cell | None:
+        if not self.following:
+            return None
+        return self.chosen or (None if blurred or state.settings.plans else state.world.cell_of(state.now.state))
+
+    def choose(self, cell: Cell | None) -> None:
+        """Choosing the chosen cell again, or none, puts the cursor away."""
+        self.chosen, self.hovered = None if cell == self.chosen else cell, None
+        self.following = self.chosen is None
+
+    def move(self, state: LearnerState, down: int, right: int) -> None:
+        level, (row, column) = state.world.level, self.inspected(state)
+        self.chosen = min(max(row + down, 0), level.rows - 1), min(max(column + right, 0), level.columns - 1)
+        self.hovered, self.following = None, True
+
+    def put_away(self) -> None:
+        self.chosen, self.hovered, self.following = None, None, True
+
+    def keep_within(self, level: Level) -> None:
+        if any(cell[0] >= level.rows or cell[1] >= level.columns for cell in (self.chosen, self.hovered) if cell):
+            self.put_away()
 
 
 class PlayView(Vertical):
@@ -59,13 +101,18 @@ class PlayView(Vertical):
     def inspected(self) -> Cell:
         return self.pointer.inspected(self.session.trainer.state)
 
+    @property
+    def curve_kind(self) -> str:
+        """A planner plays no episodes, so its error is all that there is to plot."""
+        return "error" if all(one.state.settings.plans for one in self.session.trainers) else self.overlays.curve
+
     def update(self) -> None:
         """Before each frame is drawn."""
         session = self.session
         self.pointer.keep_within(session.world.level)
         self._arrange()
         self._share_rows()
-        set_title(self._curve, TITLES[curves.kind_shown(session.trainers, self.overlays.curve)])
+        set_title(self._curve, TITLES[self.curve_kind])
         set_title(self._inspector, f"Cell {place(self.inspected)}")
         set_title(self._update, "Last sweep" if session.trainer.state.settings.plans else "Last update")
         has_rival = len(session.trainers) > 1
@@ -73,8 +120,7 @@ class PlayView(Vertical):
             board.is_rationed, board.is_headed = session.is_blurred, has_rival
             board.follow = self.pointer.to_follow(trainer.state, session.is_blurred)
             set_title(board, bars.name_of(trainer, session.trainers) if has_rival else "Board")
-            if board.has_class("chosen") != (has_rival and trainer is session.trainer):
-                board.toggle_class("chosen")
+            board.set_class(has_rival and trainer is session.trainer, "chosen")
 
     def _arrange(self) -> None:
         session, size = self.session, self.app.size
@@ -113,7 +159,7 @@ class PlayView(Vertical):
         self.pointer.move(self.session.trainer.state, down * stride, right * stride)
 
     def pan(self, move: Action) -> None:
-        self.pointer.let_go()
+        self.pointer.following = False
         for board in self.boards:
             board.pan_toward(move)
 
@@ -134,7 +180,7 @@ class PlayView(Vertical):
     @on(events.MouseScrollDown)
     @on(events.MouseScrollUp)
     def _stop_following(self) -> None:
-        self.pointer.let_go()
+        self.pointer.following = False
 
     # What each panel shows
 
@@ -169,12 +215,10 @@ class PlayView(Vertical):
         return update_lines(self.session.trainer, self.pointer.cell, palette, width, height)
 
     def _curve_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
-        kind = curves.kind_shown(self.session.trainers, self.overlays.curve)
-        return curves.curve_lines(self.session.trainers, kind, palette, width, height, not self._plan.framed)
+        return curves.curve_lines(self.session.trainers, self.curve_kind, palette, width, height, not self._plan.framed)
 
     def _spark_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
-        trainers = self.session.trainers
-        return [curves.spark_line(trainers, curves.kind_shown(trainers, self.overlays.curve), palette, width)]
+        return [curves.spark_line(self.session.trainers, self.curve_kind, palette, width)]
 
     def _inspector_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
         state, analysis = self.session.trainer.state, self.session.trainer.analysis
@@ -187,7 +231,7 @@ class Timeline(Canvas):
     """A click or a drag goes to any step."""
 
     def __init__(self, session: Session, wake: Callable[[], None]) -> None:
-        super().__init__(lambda palette, width, _: [timeline(session, palette, width)], id="timeline")
+        super().__init__(lambda palette, width, _: [timeline(session, palette, width)])
         self._session, self._wake = session, wake
 
     def on_mouse_down(self, event: events.MouseDown) -> None:

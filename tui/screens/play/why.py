@@ -38,7 +38,7 @@ class Why(Dialog[int]):
     BINDINGS = [
         Binding("left", "turn(-1)", priority=True),
         Binding("right,tab", "turn(1)", priority=True),
-        ("y", "close"),
+        ("y", "dismiss"),
     ]
 
     def __init__(self, run: Run, cell: Cell, reference: ReferenceValues | None) -> None:

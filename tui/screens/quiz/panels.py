@@ -13,10 +13,9 @@ from engine.wording import counted, plain, signed
 from tui.panels.move import Term, action_name, entry_name, equation, story, terms_of
 from tui.panels.overlays import learnt_numbers
 from tui.render.board.scene import Mark, Scene, Tint
-from tui.render.lines import Line, Span, all_wrapped, bold, gap, joined, labelled, paragraph, width_of
+from tui.render.lines import Line, Span, all_wrapped, bold, gap, joined, labelled, muted, paragraph, width_of
 from tui.render.palette import Palette
-from tui.screens.quiz.question import Question
-from tui.screens.quiz.quiz import Quiz
+from tui.screens.quiz.quiz import Question, Quiz
 
 
 def quiz_lines(quiz: Quiz, palette: Palette, width: int, height: int) -> list[Line]:
@@ -26,14 +25,14 @@ def quiz_lines(quiz: Quiz, palette: Palette, width: int, height: int) -> list[Li
     terms = terms_of(question.update, question.before, question.before.settings.rule, palette)
     told = story(question.before.world, question.moved, palette, brief=width < 100)
     lead = bold("Next move: " if quiz.answer is None else "", palette.accent)
-    facts = [[lead, *told], _givens(question, terms, palette), _source(question, palette)]
-    symbols, numbers = equation(terms, palette, question.digits)
+    facts = [[lead, *told], _givens(question, terms), _source(question, palette)]
+    symbols, numbers = equation(terms, question.digits)
     if width_of(symbols) > width:
-        symbols, numbers = equation(terms, palette, question.digits, tight=True)
+        symbols, numbers = equation(terms, question.digits, tight=True)
     if quiz.answer is None:
-        sums, last = [_rule(terms, palette)], []
+        sums, last = [_rule(terms)], []
     else:
-        sums, last = _working(question, symbols, numbers, palette, width), [_verdict(question, quiz.answer, palette)]
+        sums, last = _working(question, symbols, numbers, width), [_verdict(question, quiz.answer, palette)]
     groups = [all_wrapped(group, width) for group in (facts, sums, last)]
     spare = height - sum(map(len, groups))
     del groups[0][max(0, len(groups[0]) + spare) :]  # the working repeats the facts, so they give way
@@ -53,16 +52,16 @@ def highlighted(scene: Scene, question: Question, palette: Palette) -> Scene:
     return replace(scene, numbers=replace(numbers, visits=known), tints=[lit])
 
 
-def _rule(terms: list[Term | str], palette: Palette) -> Line:
-    return [Span(term, palette.muted) if isinstance(term, str) else Span(term.symbol, term.colour) for term in terms]
+def _rule(terms: list[Term | str]) -> Line:
+    return [muted(term) if isinstance(term, str) else Span(term.symbol, term.colour) for term in terms]
 
 
-def _givens(question: Question, terms: list[Term | str], palette: Palette) -> Line:
+def _givens(question: Question, terms: list[Term | str]) -> Line:
     """The value ahead is left out where picking it from the next cell's is part of the question."""
     _, *given, _ = [term for term in terms if isinstance(term, Term)]
     if question.next_values and question.before.settings.rule.learns is not Learns.OWN_POLICY_ON_AVERAGE:
         given.pop()
-    return joined((labelled(f"{t.symbol} =", plain(t.value, question.digits), palette, t.colour) for t in given), 3)
+    return joined((labelled(f"{t.symbol} =", plain(t.value, question.digits), t.colour) for t in given), 3)
 
 
 def _source(question: Question, palette: Palette) -> Line:
@@ -71,7 +70,7 @@ def _source(question: Question, palette: Palette) -> Line:
     line = [Span(_remark(question))]
     if values := question.next_values:
         names = {action: action_name(world, update.ahead_state, action) for action in values}
-        row = (labelled(names[a], plain(q, question.digits), palette, palette.ahead) for a, q in values.items())
+        row = (labelled(names[a], plain(q, question.digits), palette.ahead) for a, q in values.items())
         line += [Span(f"Q-values at {place(world.cell_of(update.ahead_state))}:  "), *joined(row)]
         if update.ahead_action != NO_ACTION:
             line += [Span("   Its next move is "), bold(names[update.ahead_action])]
@@ -100,14 +99,14 @@ def prompt(quiz: Quiz, palette: Palette) -> tuple[Line, Line]:
         return [], []
     entry, *_ = terms_of(question.update, question.before, question.before.settings.rule, palette)
     assert isinstance(entry, Term)
-    advice = Span(f"Round to {question.digits - 1} figures if need be.", palette.muted)
+    advice = muted(f"Round to {question.digits - 1} figures if need be.")
     note = Span(quiz.problem, palette.bad) if quiz.problem else advice
     return [bold(f"The new {entry.symbol} is ")], [gap(2), note]
 
 
-def _working(question: Question, symbols: Line, numbers: Line, palette: Palette, width: int) -> list[Line]:
-    target = labelled("target", plain(question.update.target, question.digits), palette)
-    error = labelled("TD error", signed(question.update.error, question.digits), palette)
+def _working(question: Question, symbols: Line, numbers: Line, width: int) -> list[Line]:
+    target = labelled("target", plain(question.update.target, question.digits))
+    error = labelled("TD error", signed(question.update.error, question.digits))
     if width_of(symbols) + 3 + max(width_of(target), width_of(error)) <= width:
         return [[*symbols, gap(3), *target], [*numbers, gap(3), *error]]
     return [symbols, numbers, joined([target, error], 3)]

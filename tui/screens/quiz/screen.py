@@ -11,16 +11,15 @@ from engine.wording import counted
 from tui.panels.overlays import Overlays, scene_of
 from tui.panels.stars import gold
 from tui.render.board.scene import Scene
-from tui.render.lines import Line, Span, bold, width_of
+from tui.render.lines import Line, bold, muted, width_of
 from tui.render.palette import Palette
 from tui.screens.quiz.panels import highlighted, prompt, quiz_lines
 from tui.screens.quiz.quiz import Quiz
 from tui.session.session import Session
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, panel
-from tui.widgets.dialogs import TextField
-from tui.widgets.page import FREE_PLAY, Hints, Page
-from tui.widgets.screen import KeyAction
+from tui.widgets.form import TextField
+from tui.widgets.screen import FREE_PLAY, Hints, KeyAction, Page
 
 NUMERALS = "0123456789e.,+-−"
 OPENING_QUESTIONS = 3
@@ -38,8 +37,8 @@ class AnswerField(TextField):
 
 class QuizScreen(Page):
     ACTIONS: ClassVar[Sequence[KeyAction]] = (
-        KeyAction("enter", "enter", "Check, then go on", lambda screen: screen.go_on()),
-        KeyAction("space", "space", "Show me the working", lambda screen: screen.quiz.give_up()),
+        KeyAction("enter", "enter", "Check, then go on", lambda s: s.go_on()),
+        KeyAction("space", "space", "Show me the working", lambda s: s.quiz.give_up()),
         KeyAction("escape", "Esc", "Stop", Page.leave),
     )
     HELP = """\
@@ -59,11 +58,10 @@ Skipping: moves that change nothing, or repeat an earlier question, are played w
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         quiz = self.quiz
-        title = bold("Predict the update  ")
         rule = bold(quiz.session.trainer.state.settings.title, palette.accent)
-        skipped = Span(f"  {counted(quiz.skipped, 'move')} on" if quiz.skipped else "", palette.muted)
+        skipped = muted(f"  {counted(quiz.skipped, 'move')} on" if quiz.skipped else "")
         streak = bold(f"★ streak {quiz.streak}", gold(palette) if quiz.streak else palette.muted)
-        return [title, rule, skipped], [Span(self._tally(), palette.muted), streak]
+        return [bold("Predict the update  "), rule, skipped], [muted(self._tally()), streak]
 
     def _tally(self) -> str:
         return f"{self.quiz.right} of {self.quiz.answered} right  " if self.quiz.answered else ""
@@ -106,7 +104,7 @@ Skipping: moves that change nothing, or repeat an earlier question, are played w
         self.quiz.tick()
         self._show_prompt()
         self._board.follow = session.world.cell_of(session.trainer.state.now.state)
-        return self.quiz.is_busy or session.trainer.effects.is_active(session.now)
+        return self.quiz.is_busy or session.is_moving
 
     def _fact_lines(self, palette: Palette, width: int, _: int) -> list[Line]:
         lines = quiz_lines(self.quiz, palette, width, self._question.size.height - self._prompt.display)

@@ -7,11 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from engine.run.run import Run
-from tui.session.opening import Opening
 from tui.session.recovery.store import About, RecoveryCopy, Writer, full_path, newest_first, trim, unused_copies
-from tui.session.run_file import RunFile
-from tui.session.session import Session
-from tui.session.summary import RunSummary
+from tui.session.run_file import RunFile, RunSummary
+from tui.session.session import Opening, Session
 
 MOST_COPIES, MOST_BYTES = 6, 500_000_000
 LEAST_REST_SECONDS = 2.0

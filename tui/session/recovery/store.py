@@ -15,14 +15,12 @@ from typing import BinaryIO, Literal, Self, TypeVar
 
 from engine.errors import InputError, printable
 from engine.files import write_atomically
+from tui.session.background import REST
 
 ABOUT, LOCK = "about.json", "lock"
 # A folder that has gone this long without its description was left by an app that was killed while writing it.
 ABANDONED_SECONDS = 600
 Result = TypeVar("Result")
-
-# After a write it rests this many times as long as the write took, so a large level is copied less often.
-REST = 9
 
 
 @dataclass(frozen=True)
@@ -149,6 +147,8 @@ def try_lock(path: Path) -> BinaryIO | None:
 
 
 class Writer:
+    """Writes in order, and then rests, so that a large level is copied less often."""
+
     def __init__(self, clock: Callable[[], float], least_rest: float) -> None:
         self.problem: str | None = None  # why the latest write failed
         self._clock, self._least_rest = clock, least_rest

@@ -45,6 +45,7 @@ async def test_the_campaign_is_won_from_title_to_end_by_keys_alone():
             await game.press("enter")
         assert_shown(game, "Campaign complete", "★ 30 of 30", campaign()[0].stage.lesson)
         await game.press("pagedown", "pagedown", "pagedown")
+        await game.until(lambda: campaign()[-1].stage.lesson in game.prose)
         assert_shown(game, campaign()[-1].stage.lesson)
         await game.press("escape", "escape")
         assert "★ 30/30" in game.text

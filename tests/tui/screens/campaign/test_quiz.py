@@ -14,8 +14,7 @@ from tui.render.lines import text_of
 from tui.render.palette import DARK
 from tui.screens.play.screen import PlayScreen
 from tui.screens.quiz.panels import quiz_lines
-from tui.screens.quiz.question import next_question
-from tui.screens.quiz.quiz import Quiz
+from tui.screens.quiz.quiz import Quiz, next_question
 from tui.session.session import Session
 
 CORRIDOR = "+++\ngamma = 0.9\nwall_moves = false\n[learner]\nq0 = 4\nalpha = 0.25\n+++\nS..G\n"
@@ -70,7 +69,7 @@ def test_it_skips_updates_from_zero_to_zero():
 
 
 def test_it_says_when_nothing_is_left_to_learn(monkeypatch):
-    monkeypatch.setattr("tui.screens.quiz.question.LONGEST_SEARCH", 200)
+    monkeypatch.setattr("tui.screens.quiz.quiz.LONGEST_SEARCH", 200)
     with pytest.raises(InputError, match="no reward yet"):
         next_question(run_of("+++\nstep = 0\n+++\nS.#G\n"))
 

@@ -84,5 +84,5 @@ def test_a_native_bundled_level_is_copied_to_the_letter(tmp_path, name):
 def test_whatever_is_painted_is_read_back(text, rows):
     document = Document(read_level(text, name="a"))
     level = replace(document.draft.level, grid=tuple(rows))
-    written = document.copy_for(Path("a.txt"), level, ()).file.text
+    written = document.copy_for(Path("a.txt"), level, ())[0].text
     assert read_level(written, name="a", unfinished=True).level == level

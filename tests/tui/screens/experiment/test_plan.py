@@ -9,11 +9,10 @@ from engine.level.reading import Overrides, load_level
 from engine.run.student import StudentRule
 from tests.tui.game import opening_of
 from tui.cli.commands import compare
-from tui.reports.names import full_name
+from tui.reports.results import full_name
 from tui.screens.experiment.plan import command_for, level_words, plan_for
 from tui.screens.experiment.setup import PlanFields
-from tui.session.opening import Opening
-from tui.session.session import Session
+from tui.session.session import Opening, Session
 
 
 def planned(level="cliff", *agents):

@@ -6,7 +6,7 @@ from engine.experiment.configurations import configurations_of
 from engine.experiment.statistics import RunStatistics
 from engine.level.reading import load_level
 from engine.world.dynamics import build_world
-from tui.reports.conclusion import verdict
+from tui.reports.verdicts import conclusion
 
 WORLD = build_world(load_level("cliff").level)
 
@@ -33,36 +33,36 @@ def result(agent, late, final, *, spread=0.0, runs=20, finished=20, solved=20, m
 
 
 def test_a_better_policy_that_scores_worse():
-    assert verdict([result("sarsa", -24, -17), result("q-learning", -50, -13)]) == (
+    assert conclusion([result("sarsa", -24, -17), result("q-learning", -50, -13)]) == (
         "Q-learning learns a better greedy policy than SARSA (-13 against -17), yet scores worse while exploring"
         " (-50 against -24): exploring costs it 37 an episode, and SARSA only 7."
     )
 
 
 def test_a_greedy_policy_that_often_loops_is_not_called_better():
-    said = verdict([result("sarsa", -24, -17), result("q-learning", -50, -13, finished=12)])
+    said = conclusion([result("sarsa", -24, -17), result("q-learning", -50, -13, finished=12)])
     assert said == "SARSA scores better than Q-learning while exploring (-24 against -50)."
 
 
 def test_a_winner_on_both_counts():
-    assert "greedy policy is better too (-13 against -17)" in verdict(
+    assert "greedy policy is better too (-13 against -17)" in conclusion(
         [result("sarsa", -24, -13), result("q-learning", -50, -17)]
     )
 
 
 @pytest.mark.parametrize(("other", "expected"), [(-20.9, "do not tell"), (-21.0, "SARSA scores better")])
 def test_a_difference_is_claimed_only_when_the_intervals_are_apart(other, expected):
-    assert expected in verdict([result("sarsa", -20, -13, spread=1), result("q-learning", other, -13, spread=1)])
+    assert expected in conclusion([result("sarsa", -20, -13, spread=1), result("q-learning", other, -13, spread=1)])
 
 
 def test_nothing_is_said_of_few_runs_of_one_agent_or_of_unlike_ones():
-    assert not verdict([result("sarsa", -24, -17, runs=5), result("q-learning", -50, -13)])
-    assert not verdict([result("sarsa", -24, -17)])
-    assert not verdict([result("sarsa", -24, -17), result("td", -50, 3)])
+    assert not conclusion([result("sarsa", -24, -17, runs=5), result("q-learning", -50, -13)])
+    assert not conclusion([result("sarsa", -24, -17)])
+    assert not conclusion([result("sarsa", -24, -17), result("td", -50, 3)])
 
 
 def test_equal_returns_are_told_apart_by_the_moves_taken():
-    assert verdict([result("sarsa", 1, 1, moves=900), result("q-learning", 1, 1, moves=200)]) == (
+    assert conclusion([result("sarsa", 1, 1, moves=900), result("q-learning", 1, 1, moves=200)]) == (
         "Q-learning and SARSA are level in late return, but the first takes fewer moves over a whole run"
         " (400 against 1800)."
     )
@@ -70,16 +70,16 @@ def test_equal_returns_are_told_apart_by_the_moves_taken():
 
 def test_when_nobody_solves_it():
     results = [result("sarsa", -24, -17, solved=0), result("q-learning", -50, -13, solved=0)]
-    assert verdict(results) == "No run learnt to reach the goal in 500 episodes."
+    assert conclusion(results) == "No run learnt to reach the goal in 500 episodes."
 
 
 def test_a_sweep_names_every_value_that_may_be_best():
     sarsa = [result("sarsa", late, -17, spread=1, alpha=alpha) for alpha, late in ((0.1, -20), (0.5, -20.5), (1, -90))]
     level = [result("q-learning", -50, -13, spread=1, alpha=alpha) for alpha in (0.1, 0.5, 1)]
-    assert verdict(sarsa + level) == (
+    assert conclusion(sarsa + level) == (
         "In late return, SARSA does best at α 0.1 or 0.5; Q-learning has no clearly best α."
     )
 
 
 def test_for_predictions_the_smaller_error_wins():
-    assert "does best at n 4" in verdict([result("td", 9, 0.5, n=1), result("td", 0, 0.25, n=4)])
+    assert "does best at n 4" in conclusion([result("td", 9, 0.5, n=1), result("td", 0, 0.25, n=4)])

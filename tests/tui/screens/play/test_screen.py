@@ -83,7 +83,7 @@ async def test_dragging_the_timeline_seeks():
     async with playing("cliff", size=(163, 45)) as game:
         await game.press("e")
         furthest = game.session.trainer.run.furthest
-        await game.pilot.mouse_down("#timeline", offset=(81, 0))
+        await game.pilot.mouse_down("Timeline", offset=(81, 0))
         await game.settle()
         assert game.session.trainer.run.step == round(furthest / 2)
 
@@ -275,7 +275,7 @@ async def test_a_students_mistake_is_shown_and_the_app_lives(tmp_path):
 
 
 async def test_a_students_endless_loop_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr("tui.session.watchdog.PATIENCE_SECONDS", 0.3)
+    monkeypatch.setattr("tui.session.playback.PATIENCE_SECONDS", 0.3)
     rule = tmp_path / "rule.py"
     rule.write_text("def update(q, step):\n    while True:\n        abs(1)\n")
     async with playing("cliff", agents=[""], options={"agent": STUDENT.agent}, student=load_rule(rule)) as game:

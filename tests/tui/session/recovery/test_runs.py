@@ -12,11 +12,10 @@ from tests.tui.game import Clock, playing
 from tests.tui.keeping import choose, copied_episodes, copies_written, episodes_in, trained
 from tests.tui.screens.editor.driving import press
 from tests.tui.waiting import lasting_notifications  # noqa: F401
-from tui.session.opening import Opening
 from tui.session.recovery import runs
 from tui.session.recovery.runs import MOST_COPIES, RunCopies
 from tui.session.run_file import RunFile
-from tui.session.session import Session
+from tui.session.session import Opening, Session
 
 
 @pytest.fixture

@@ -1,10 +1,13 @@
-"""The pieces that readable output is made of: sentences, tables and boards."""
+"""The forms that results are printed in: sentences, tables, boards and JSON."""
 
+import json
 import shutil
 import textwrap
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import click
+import numpy as np
 
 from engine.arrays import Bools, Floats
 from engine.errors import printable
@@ -12,6 +15,7 @@ from engine.level.level import Kind, Level, Tile
 from engine.options import Value
 from engine.wording import fitted, spelt
 from engine.world.world import NO_STATE, World
+from tui.cli.console import say
 from tui.render.arrows import UNVISITED, arrow_codes
 
 WIDEST_TEXT = 100
@@ -116,3 +120,24 @@ def _laid_out(world: World, by_state: Sequence[str], width: int, right: int) -> 
 
     columns = range(world.level.columns)
     return ["  " + "".join(cell(row, column) for column in columns).rstrip() for row in range(world.level.rows)]
+
+
+def say_json(document: Mapping[str, Any]) -> None:
+    say(json.dumps(document, allow_nan=False, separators=(",", ":")))
+
+
+def numbers(values: Floats | float | None) -> Any:
+    """A number or nested lists of them, for strict JSON: an unbounded one is "inf" or "-inf", a missing one null."""
+    floats = np.asarray(values, dtype=float)
+    strict = floats.astype(object)
+    strict[np.isnan(floats)], strict[floats == np.inf], strict[floats == -np.inf] = None, "inf", "-inf"
+    return strict.tolist()
+
+
+def grid(world: World, by_state: Sequence[Any]) -> list[list[Any]]:
+    padded = [*by_state, None]  # which is where NO_STATE points
+    return [[padded[state] for state in row] for row in world.state_at.tolist()]
+
+
+def q_grid(world: World, q: Floats) -> list[list[Any]]:
+    return grid(world, numbers(np.where(world.allowed, q, np.nan)))
