@@ -92,7 +92,7 @@ class GridApp(Navigator):
 
     async def on_event(self, event: events.Event) -> None:
         is_fresh = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
-        if not (is_fresh and self.screen_stack and await self._act_at_once(event)):
+        if not (is_fresh and self.return_code is None and await self._act_at_once(event)):
             await super().on_event(event)
 
     async def _act_at_once(self, event: events.Event) -> bool:
@@ -195,7 +195,7 @@ class GridApp(Navigator):
         async def quit_if_agreed() -> None:
             if await self._may_lose_edits() and await self._save_runs():
                 self.documents.clear()
-                self.exit()
+                self.call_later(self.exit)  # not in the middle of a key that is opening a screen
             self._is_quitting = False
 
         if not self._is_quitting:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from textual import events
+from textual import events, on
 from textual.message import Message
 
 from engine.actions import Action
@@ -92,12 +92,9 @@ class Board(Canvas):
         self._pointed = None
         self.post_message(self.Pointed(self, None, 0))
 
-    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
-        self._wheel(1 / WHEEL_SHARE, event.shift)
-
-    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
-        self._wheel(-1 / WHEEL_SHARE, event.shift)
-
-    def _wheel(self, share: float, sideways: bool) -> None:
-        self.pan(*((0, share) if sideways else (share, 0)))
+    @on(events.MouseScrollDown)
+    @on(events.MouseScrollUp)
+    def _wheel(self, event: events.MouseEvent) -> None:
+        share = (1 if isinstance(event, events.MouseScrollDown) else -1) / WHEEL_SHARE
+        self.pan(*((0, share) if event.shift else (share, 0)))
         self.post_message(self.Pointed(self, None, 0))

@@ -86,6 +86,10 @@ class ChoiceField(Select[str], inherit_bindings=False):
         options = [(Content(choice), choice) for choice in dict.fromkeys([*field.choices, value])]
         super().__init__(options, value=value, allow_blank=False, type_to_search=False, compact=True)
 
+    def on_mount(self, event: events.Mount) -> None:
+        if not self.query(Static):  # it was closed half made, which Textual's own handler crashes on
+            event.prevent_default()
+
 
 class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
     """`fields_of` is given the edits whenever a choice is made, so that which rows there are may depend on it."""

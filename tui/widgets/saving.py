@@ -154,7 +154,7 @@ async def _save_to(app: Navigator, document: Document, path: Path, kept_out: tup
         # Not a daemon thread: quitting waits for a file that is being written.
         await asyncio.to_thread(document.write, file, exists)
     except InputError as error:
-        await _ask(app, "Not saved", {**ELSEWHERE, **STAY}, f"{error.headline}. Your edits are still here.")
+        await _ask(app, "Not saved", ELSEWHERE | STAY, f"{error.headline}. Your edits are still here.")
         return False
     return True
 

@@ -75,6 +75,13 @@ async def test_a_short_terminal_scrolls_to_the_chosen_row():
         await game.until(lambda: "seed ‹ 4321" in game.prose)
 
 
+@pytest.mark.parametrize("key", ["s", "y"])
+async def test_quitting_while_a_dialog_opens_is_an_ordinary_ending(key):
+    async with playing("cliff") as game:
+        await game.burst("q", key)
+        await game.until(lambda: game.app.return_code == 0)
+
+
 async def test_ctrl_c_quits_although_there_is_a_selection_to_copy():
     async with playing("cliff") as game:
         await game.press("s", "down", "ctrl+c")

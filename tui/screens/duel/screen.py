@@ -158,12 +158,8 @@ def _news(duel: Duel, palette: Palette) -> Line:
             f"Earn all you can in {EPISODES} episodes. Like the agent, you learn what a tile pays only by being paid."
         )
         return [Span(words)]
-    opening, *rest = story(duel.world, moved._replace(events=moved.events & ~DRIVEN), palette, brief=True)
-    return [opening._replace(text=opening.text.replace(" it ", " you ")), *(_to_player(span) for span in rest)]
-
-
-def _to_player(span: Span) -> Span:
-    return span._replace(text=span.text.replace("was ", "were "))
+    told = story(duel.world, moved._replace(events=moved.events & ~DRIVEN), palette, brief=True)
+    return [span._replace(text=span.text.replace(" it ", " you ").replace("was ", "were ")) for span in told]
 
 
 def _result(duel: Duel, standards: Standards, palette: Palette, width: int) -> list[Line]:

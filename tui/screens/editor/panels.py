@@ -56,9 +56,9 @@ def key_lines(palette: Palette, _: int, height: int) -> list[Line]:
     return [[bold(key.ljust(11), palette.accent), muted(what)] for key, what in keys]
 
 
-def caption(preview: PolicyPreview, scene: Scene, overlay: str, palette: Palette, width: int) -> Line:
+def caption(preview: PolicyPreview, scene: Scene, overlay: str, palette: Palette, width: int, _: int) -> list[Line]:
     left, right = _verdict(preview, palette), legend(scene, overlay, palette) if scene.numbers else []
-    return [gap(1), *spread(left, right if width_of([*left, *right]) + 3 <= width else [], width - 2)]
+    return [[gap(1), *spread(left, right if width_of([*left, *right]) + 3 <= width else [], width - 2)]]
 
 
 def _verdict(preview: PolicyPreview, palette: Palette) -> Line:

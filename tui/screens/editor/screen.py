@@ -1,6 +1,6 @@
 """The editor's screen. Keys change the tools; each frame draws it, with the latest best policy."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
@@ -105,7 +105,7 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
                 yield panel(self._brushes, "Tiles", "t change  a add")
                 yield panel(rules, "Rules", "s change")
                 yield panel(Canvas(panels.key_lines, id="keys"), "Keys", "? all")
-        yield Canvas(self._caption, id="caption")
+        yield Canvas(lambda *room: panels.caption(preview, self._picture, self.overlay, *room), id="caption")
         yield Canvas(lambda *room: panels.messages(self.notice, tools, preview, *room), id="messages")
 
     def on_mount(self) -> None:
@@ -240,6 +240,3 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
         tools, view = self.tools, self.board.camera.view
         tints = [marked_out(tools.corner, tools.cursor, view, palette.accent)] if tools.corner and view else []
         return replace(self._picture, cursor=tools.cursor, tints=tints)
-
-    def _caption(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
-        return [panels.caption(self.preview, self._picture, self.overlay, palette, width)]

@@ -26,8 +26,7 @@ def colour_of(number: int, palette: Palette) -> int:
 
 def badge(number: int, palette: Palette) -> Span:
     """Marks an agent's row and its curves, so that they can be matched without colour."""
-    colour = colour_of(number, palette)
-    return highlight(str(number), colour)
+    return highlight(str(number), colour_of(number, palette))
 
 
 def title_of(chart: Chart, configurations: Sequence[Configuration], chosen: Configuration) -> str:

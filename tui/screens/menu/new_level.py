@@ -25,7 +25,7 @@ USUAL_SIZE = 9, 15
 async def edit_new_level(menu: GameScreen) -> None:
     async def open_editor(kind: str, size: tuple[int, int], seed: int) -> None:
         file = await off_thread(partial(_new_file, kind, size, seed))
-        if menu in menu.app.screen_stack[-1:]:
+        if menu.is_active:
             await menu.app.edit(Document(file))
 
     def submit(edits: Edits) -> None:
