@@ -35,7 +35,7 @@ class Dialog(ModalScreen[Answer]):
         return box
 
     def answer(self, answer: Answer | None = None) -> None:
-        """Keys that were already on their way must not close it twice."""
+        """A second click must not close it twice."""
         if self.is_active:
             self.dismiss(answer)
 

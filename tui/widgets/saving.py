@@ -190,7 +190,8 @@ async def _name_for_level(app: Navigator, document: Document) -> Path:
 
 
 async def _ask_path(app: Navigator, title: str, usual: Path) -> Path | None:
-    return await app.push_screen_wait(prompt(title, Field("file name", str(usual)), usable_path, "save"))
+    field = Field("file", str(usual), help="A name, or a path.")
+    return await app.push_screen_wait(prompt(title, field, usable_path, "save"))
 
 
 async def _ask(app: Navigator, title: str, options: Mapping[str, str], question: str) -> str:

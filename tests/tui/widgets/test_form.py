@@ -63,6 +63,7 @@ async def test_the_mouse_places_the_caret_and_picks_from_a_list():
     async with playing("cliff") as game:
         await game.press("s")
         await game.pilot.click("ChoiceField")
+        await game.until(lambda: "monte-carlo" in game.text)
         await game.press("down", "enter")
         await game.pilot.click("TypedField", offset=(2, 0))
         await game.press("right", "0", "enter")

@@ -65,7 +65,7 @@ Bands: 95% intervals of the mean, not the spread of single runs. The first episo
         self.study, self.file = ExperimentState(plan, plan.experiment()), session.file
         self._level_words: list[str] | None = None
         self._home: Session | None = None
-        self._charts = [Canvas(partial(self._chart, index), classes="chart") for index in range(2)]
+        self._charts = [Canvas(partial(self._chart, index)) for index in range(2)]
         self._pictures: list[BackgroundAnswer[list[Line]]] = [BackgroundAnswer(), BackgroundAnswer()]
         self._table = panels.ResultsTable()
         self._results = Vertical(id="results")
