@@ -5,6 +5,7 @@ import gc
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from inspect import isawaitable
 from typing import Any
 
 from textual import events
@@ -12,22 +13,20 @@ from textual.app import SystemCommand
 from textual.binding import Binding
 from textual.filter import LineFilter, NoColor
 from textual.screen import Screen
+from textual.widgets import Input
 
 from engine.campaign.progress import Progress
 from engine.campaign.stage import Stage
-from engine.errors import InputError, printable
+from engine.errors import printable
 from engine.level.reading import LevelFile
 from tui.navigation import Navigator
 from tui.render.palette import BASIC, DARK, LIGHT, PALETTES
 from tui.session.document import Document
-from tui.session.opening import Opening
 from tui.session.recovery.copies import RecoveryCopies
 from tui.session.run_file import RunFile
-from tui.session.session import Session
-from tui.widgets import saving_levels
-from tui.widgets.dialogs import Choice
-from tui.widgets.help import Help
-from tui.widgets.saving_runs import save_before_quitting, start_over_a_run
+from tui.session.session import Opening, Session
+from tui.widgets import saving
+from tui.widgets.dialogs import Choice, Help
 from tui.widgets.screen import GameScreen, KeyAction, bindings_of
 from tui.widgets.themes import AsciiOnly, theme_of
 
@@ -40,7 +39,7 @@ EVERYWHERE = (
     KeyAction("", "ctrl+p", "Find any command", lambda app: app.action_command_palette(), "Everywhere", listed=False),
     KeyAction("T", "T", "Light or dark theme", lambda app: app.switch_theme(), "Everywhere"),
     KeyAction("M", "M", "Reduced motion on, off", lambda app: app.switch_motion(), "Everywhere"),
-    KeyAction("q", "q", "Quit (also ctrl+c)", lambda app: app.ask_to_quit(), "Everywhere"),
+    KeyAction("q", "q", "Quit (also ctrl+c)", lambda app: app.action_quit(), "Everywhere"),
 )
 
 
@@ -48,20 +47,20 @@ class GridApp(Navigator):
     CSS_PATH = "gridtui.tcss"
     TITLE = "gridtui"
     ALLOW_SELECT = False  # dragging paints and seeks
-    BINDINGS = [Binding("ctrl+c", "quit", "Quit", priority=True), *bindings_of(EVERYWHERE)]
+    BINDINGS = [Binding("ctrl+c", "quit", priority=True), *bindings_of(EVERYWHERE)]
 
     def __init__(self, opening: Opening, clock: Callable[[], float] = time.monotonic) -> None:
         super().__init__()
         self.opening, self.clock = opening, clock
+        self.animation_level = "none"  # scrolling that glides would lag behind a held key
         self.progress = Progress.load()
         self.reduced_motion = opening.reduced_motion or self.progress.preference("reduced_motion", False)
         self.sessions_to_save: list[Session] = []  # on quitting, each to its own file
         self.documents, self.copies = set(), RecoveryCopies(self.progress.path.with_name("recovery"), clock)
         self._copy_timer: asyncio.TimerHandle | None = None
         self._has_warned_of_copies = self._is_quitting = False
-        self._plain: list[LineFilter] = ([NoColor()] if self.no_color else []) + (
-            [AsciiOnly()] if opening.ascii else []
-        )
+        self._plain: list[LineFilter] = [NoColor()] if self.no_color else []
+        self._plain += [AsciiOnly()] if opening.ascii else []
         self.set_class(opening.ascii, "ascii", update=False)
         for palette in PALETTES.values():
             self.register_theme(theme_of(palette))
@@ -78,27 +77,34 @@ class GridApp(Navigator):
             await self.edit(Document(opening.file))
         elif opening.stage and opening.file:
             await self.play_stage(opening.file, opening.stage)
+        elif opening.run is None and opening.run_file and opening.run_file.has_progress():
+            self.run_worker(self._ask_and_open(opening.run_file))
         elif opening.file or opening.run:
-            await self._open_first(opening)
+            await self.open(opening)
         else:
             await self.show_menu()
         self.call_after_refresh(self._collect_only_what_is_new)
         if self.progress.notice:
             self.notify(self.progress.notice, severity="warning", markup=False)
 
-    async def _open_first(self, opening: Opening) -> None:
-        async def ask_and_open(file: RunFile) -> None:
-            await self.play(Session(await start_over_a_run(self, opening, file), self.clock))
-
-        if opening.run is None and (file := opening.run_file) and file.has_progress():
-            self.run_worker(ask_and_open(file))
-        else:
-            await self.play(Session(opening, self.clock))
+    async def _ask_and_open(self, file: RunFile) -> None:
+        await self.open(await saving.start_over_a_run(self, self.opening, file))
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and self.screen_stack and isinstance(self.screen, GameScreen):
-            self.screen.expect_key()
-        await super().on_event(event)
+        is_fresh = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        if not (is_fresh and self.return_code is None and await self._act_at_once(event)):
+            await super().on_event(event)
+
+    async def _act_at_once(self, event: events.Event) -> bool:
+        """Left to bubble up from the focused widget, a key would be overtaken by the next ones of a burst."""
+        self.app_focus = True
+        if isinstance(event, events.Key) and (bound := self.active_bindings.get(event.key)):
+            return await self.run_action(bound.binding.action, bound.node)
+        if isinstance(self.focused, Input) and (not isinstance(event, events.Key) or event.is_printable):
+            await self.focused.on_event(event)
+            return True
+        event.stop()  # or it could bubble up late, to a screen on which it does mean something
+        return False
 
     def _collect_only_what_is_new(self) -> None:
         """A full collection over all that has been imported would drop frames."""
@@ -156,8 +162,9 @@ class GridApp(Navigator):
 
     # Actions
 
-    def action_perform(self, index: int) -> None:
-        EVERYWHERE[index].run(self)
+    async def action_perform(self, index: int) -> None:
+        if isawaitable(result := EVERYWHERE[index].run(self)):
+            await result
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for owner, actions in ((screen, getattr(screen, "ACTIONS", ())), (self, EVERYWHERE)):
@@ -165,9 +172,9 @@ class GridApp(Navigator):
                 if action.shown and action.listed:
                     yield SystemCommand(action.title, f"key {action.shown}", partial(owner.action_perform, index))  # type: ignore[union-attr]
 
-    def show_help(self) -> None:
+    async def show_help(self) -> None:
         if isinstance(self.screen, GameScreen):
-            self.push_screen(Help([*self.screen.ACTIONS, *EVERYWHERE], self.screen.HELP))
+            await self.push_screen(Help([*self.screen.ACTIONS, *EVERYWHERE], self.screen.HELP))
 
     def switch_theme(self) -> None:
         self.theme = (self._dark if self.theme == LIGHT.name else LIGHT).name
@@ -181,19 +188,14 @@ class GridApp(Navigator):
     def _remember(self, name: str, value: bool) -> None:
         if isinstance(self.screen, GameScreen):
             self.screen.wake()
-        try:
+        with self.showing_errors():
             self.progress.prefer(name, value)
-        except InputError as error:
-            self.complain(error)
 
     async def action_quit(self) -> None:
-        self.ask_to_quit()
-
-    def ask_to_quit(self) -> None:
         async def quit_if_agreed() -> None:
             if await self._may_lose_edits() and await self._save_runs():
                 self.documents.clear()
-                self.exit()
+                self.call_later(self.exit)  # not in the middle of a key that is opening a screen
             self._is_quitting = False
 
         if not self._is_quitting:
@@ -205,7 +207,7 @@ class GridApp(Navigator):
         while document := next((one for one in self.documents if one.loss), None):
             options = {"stay": "Go back", "quit": "Quit and lose it", "save": "Save and quit"}
             answer = await self.push_screen_wait(Choice("Quit?", options, document.loss or ""))
-            if not (answer == "save" and await saving_levels.save(self, document)):
+            if not (answer == "save" and await saving.save_level(self, document)):
                 return answer == "quit"
             if self.session and self.session.edits is document:
                 self.session.file = document.file
@@ -213,7 +215,7 @@ class GridApp(Navigator):
 
     async def _save_runs(self) -> bool:
         for session in self.sessions_to_save:
-            if not await save_before_quitting(self, session, can_recover=self.copies.runs.writer.problem is None):
+            if not await saving.save_before_quitting(self, session):
                 return False
         return True
 

@@ -1,5 +1,6 @@
 """From a learner and the chosen overlays to the scene on its board."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,6 +23,10 @@ CURVES = ("return", "length", "error")
 MOST_LIT = 2000
 
 
+def cycled(choices: Sequence[str], chosen: str, direction: int = 1) -> str:
+    return choices[(choices.index(chosen) + direction) % len(choices)]
+
+
 @dataclass
 class Overlays:
     values: str = VALUE_OVERLAYS[0]
@@ -31,13 +36,13 @@ class Overlays:
     curve: str = CURVES[0]
 
     def next_values(self, direction: int = 1) -> None:
-        self.values = VALUE_OVERLAYS[(VALUE_OVERLAYS.index(self.values) + direction) % len(VALUE_OVERLAYS)]
+        self.values = cycled(VALUE_OVERLAYS, self.values, direction)
 
     def toggle(self, name: str) -> None:
         setattr(self, name, not getattr(self, name))
 
     def next_curve(self) -> None:
-        self.curve = CURVES[(CURVES.index(self.curve) + 1) % len(CURVES)]
+        self.curve = cycled(CURVES, self.curve)
 
     @property
     def needs_reference(self) -> bool:
@@ -78,11 +83,7 @@ def scene_of(
     scene = replace(scene, agent=at, tints=_glows(state, palette))
     if not blurred and overlays.values in VALUE_OVERLAYS[:2]:
         scene = replace(scene, marks=_marks(state, palette, overlays.values == "values"))
-    if time is None:
-        return scene
-    agent, face = trainer.effects.agent(state, time) if trainer.effects.is_active(time) else (at, scene.face)
-    tints = [*(scene.tints or trainer.effects.tints(time, palette))]
-    return replace(scene, agent=agent, face=face, tints=tints, popups=trainer.effects.popups(time, palette))
+    return scene if time is None else trainer.effects.over(scene, state, time, palette)
 
 
 def learnt_numbers(state: LearnerState) -> Numbers:

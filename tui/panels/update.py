@@ -1,24 +1,26 @@
 """The panel that explains the latest update: words, symbols, numbers, and a line for what else happened."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from engine.algorithms.registry import Keeps
-from engine.analysis.working import sweep_terms
-from engine.events import TRUNCATED
+from engine.analysis.working import contrasts, sweep_terms
+from engine.events import DRIVEN, TRUNCATED
 from engine.level.level import Cell, place
+from engine.run.learner import Learner
 from engine.run.state import LearnerState
-from engine.runtime.recording import AGAINST
+from engine.runtime.recording import AGAINST, BY_STUDENT, PLANNED
 from engine.runtime.records import Update
 from engine.wording import counted, plain, signed
 from engine.world.world import NO_STATE
-from tui.panels.asides import aside_of, labelled
-from tui.panels.equation import equation, terms_of
-from tui.panels.story import story
-from tui.render.lines import BOLD, Line, Span, gap, joined, width_of
+from tui.panels.move import action_name, entry_name, equation, story, terms_of
+from tui.render.lines import Line, Span, bold, gap, joined, labelled, muted, width_of
 from tui.render.palette import Palette
 from tui.session.trainer import Trainer
 
 ROUNDING = 1e-13  # an error this small beside its value is the floats' own
+PLANNED_SHOWN = 6
 
 
 def update_lines(trainer: Trainer, cursor: Cell | None, palette: Palette, width: int, height: int) -> list[Line]:
@@ -27,12 +29,12 @@ def update_lines(trainer: Trainer, cursor: Cell | None, palette: Palette, width:
         return _sweep_lines(state, cursor, palette)
     if state.moved is None:
         waiting = "No move yet." if state.now.step == 0 else "No move since the change."
-        return [[Span(f"{waiting} Press n for one step, or space to play.", palette.muted)]]
+        return [[muted(f"{waiting} Press n for one step, or space to play.")]]
     words = story(state.world, state.moved, palette)
     if width_of(words) > width:
         words = story(state.world, state.moved, palette, brief=True)
     if not state.updates:
-        return [words, [Span(_why_no_update(state), palette.muted)]]
+        return [words, [muted(_why_no_update(state))]]
     brief, full = aside_of(trainer, palette)
     symbols, numbers = _equation_lines(trainer, state.updates[0], palette, width)
     if height > 3:
@@ -54,9 +56,9 @@ def _equation_lines(trainer: Trainer, update: Update, palette: Palette, width: i
     # Enough digits to see the value change, where a few more will do it.
     telling = next((digits for digits in range(4, 8) if plain(update.old, digits) != plain(update.new, digits)), 4)
     for digits, tight in ((telling, False), (4, False), (4, True), (3, True)):
-        symbols, numbers = equation(terms, palette, digits, tight)
-        error = labelled("TD error", "≈ 0" if is_rounding else signed(update.error, min(digits, 4)), palette)
-        target = labelled("target", plain(update.old + update.error), palette)
+        symbols, numbers = equation(terms, digits, tight)
+        error = labelled("TD error", "≈ 0" if is_rounding else signed(update.error, min(digits, 4)))
+        target = labelled("target", plain(update.old + update.error))
         if (spare := width - width_of(symbols) - 2 - max(width_of(target), width_of(error))) >= 0:
             break
     lead = gap(2 + 4 * (spare > 30))
@@ -73,11 +75,11 @@ def _why_no_update(state: LearnerState) -> str:
 
 def _sweep_lines(state: LearnerState, cursor: Cell | None, palette: Palette) -> list[Line]:
     if state.now.step == 0:
-        return [[Span("No sweep yet. Press n for one, or space to play.", palette.muted)]]
+        return [[muted("No sweep yet. Press n for one, or space to play.")]]
     world, sweep, gamma = state.world, state.sweep, plain(state.settings.gamma)
     change = np.abs(sweep.values - sweep.before)
     at = int(change.argmax()) if cursor is None or world.state_at[cursor] == NO_STATE else int(world.state_at[cursor])
-    improved, value = int(sweep.improved), Span(plain(sweep.values[at]), palette.updated, flags=BOLD)
+    improved, value = int(sweep.improved), bold(plain(sweep.values[at]), palette.updated)
     changed = f"{counted(int((change > 0).sum()), 'value')}, by at most {plain(change.max(), 3)}"
     words = f"Sweep {state.now.step:,} changed {changed if change.any() else 'nothing'}."
     if improved >= 0:
@@ -93,5 +95,70 @@ def _sweep_lines(state: LearnerState, cursor: Cell | None, palette: Palette) -> 
         rule = " ← Σ π(a) × Q(s,a), where Q(s,a) = Σ p × (r + γ × V(s′))"
         followed = sweep.followed[at]
         parts = [f"{plain(followed[a], 3)}×{plain(state.q[at, a])}" for a in np.flatnonzero(followed)]
-    numbers = [value, gap(len(entry.text) - len(value.text)), Span(" ← " + " + ".join(parts), palette.text)]
-    return [[Span(words, palette.text)], [entry, Span(rule, palette.muted)], numbers]
+    numbers = [value, gap(len(entry.text) - len(value.text)), Span(" ← " + " + ".join(parts))]
+    return [[Span(words)], [entry, muted(rule)], numbers]
+
+
+class Aside(NamedTuple):
+    brief: Line  # a few characters, beside the equation
+    full: Line  # a line of its own
+
+
+def aside_of(trainer: Trainer, palette: Palette) -> Aside:
+    update = trainer.state.updates[0]
+    if update.kind in (AGAINST, BY_STUDENT):
+        return _student(trainer, update, palette)
+    if (told := _other_updates(trainer.state, update)) is None:
+        return _other_rules(trainer, palette)
+    return Aside([Span(told[0], palette.updated)] if told[0] else [], [muted(told[1])])
+
+
+def _other_updates(state: LearnerState, update: Update) -> tuple[str, str] | None:
+    settings, keeps, entry = state.settings, state.settings.rule.keeps, entry_name(state, update)
+    others = state.moved.logged - 1 if state.moved else 0
+    if keeps is Keeps.EPISODE:
+        return (
+            f"for {entry}, and {others:,} more",
+            f"Every move learns from the return G that followed it. Shown: the first, {entry}.",
+        )
+    if keeps is Keeps.WINDOW:
+        flushed = f" The last {counted(others, 'move')} got shorter targets." if others > 0 else ""
+        return f"for {entry}", f"This updates {entry} from the {counted(update.span, 'reward')} since (lit).{flushed}"
+    if keeps is Keeps.TRACES:
+        shared = f"{counted(others, 'earlier move')} (glowing) got α × TD error × trace"
+        return f"+{others:,} traced", f"{shared}. Traces fade by γλ = {plain(settings.gamma * settings.lambda_)}."
+    if keeps is Keeps.MODEL:
+        largest = sorted((one for one in state.updates if one.kind == PLANNED), key=lambda one: -abs(one.error))
+        told = (
+            f"{entry_name(state, one)} {plain(one.old, 3)} to {plain(one.new, 3)}" for one in largest[:PLANNED_SHOWN]
+        )
+        return f"+{others:,} planned", f"Then {counted(others, 'update')} from memory (lit): {';  '.join(told)}"
+    if keeps is Keeps.TWO_TABLES:
+        return "", "One table picks the next action and the other values it. The board shows their mean."
+    return None
+
+
+def _other_rules(trainer: Trainer, palette: Palette) -> Aside:
+    learner, state = trainer.run.learner, trainer.state
+    others = contrasts(learner) if isinstance(learner, Learner) else {}
+    others.pop(state.settings.rule, None)
+    brief: Line = []
+    fulls = []
+    for rule, other in others.items():
+        brief = labelled(f"{rule.title} target", plain(other.target), palette.accent)
+        which = "next action that it would choose" if state.updates[0].events & DRIVEN else "next action really taken"
+        which = "best next action" if rule.is_off_policy else which
+        action = action_name(state.world, state.updates[0].next_state, other.action)
+        label = f"{rule.title} would use {f'the {which}, {action}' if len(others) == 1 else action}: target"
+        fulls.append(labelled(label, plain(other.target), palette.accent))
+    return Aside(brief, joined(fulls, 3))
+
+
+def _student(trainer: Trainer, update: Update, palette: Palette) -> Aside:
+    colour = palette.text if trainer.against is None else palette.bad if trainer.has_differed else palette.good
+    returned = labelled("Your update function returned", plain(update.new, 10), colour)
+    if trainer.against is None:
+        return Aside([], returned)
+    name, theirs = trainer.against.title, plain(update.by_the_rule, 10)
+    verdict = f". {name} gives {theirs}, as above." if trainer.has_differed else f", as {name} does."
+    return Aside(labelled("your new Q", plain(update.new), colour), [*returned, muted(verdict)])

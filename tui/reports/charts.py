@@ -1,4 +1,4 @@
-"""What can be plotted of an experiment, and which plots are shown together."""
+"""What can be plotted of a run or an experiment, and which plots are shown together."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,10 +10,23 @@ from engine.arrays import Floats
 from engine.experiment.batch import Result
 from engine.experiment.configurations import Configuration
 from engine.experiment.statistics import RunStatistics
-from tui.reports.curves import most_telling
+from engine.level.level import Kind
+from engine.settings import Settings
+from engine.world.world import World
 from tui.reports.results import Estimate, final, late
 
+TITLES = {"return": "Return per episode", "length": "Moves per episode", "error": "RMS error by step"}
 Points = tuple[Floats, Floats, Floats | None]  # x, y, and half the height of the band
+
+
+def most_telling(world: World, settings: Settings) -> str:
+    """Where every episode earns the same, only its length shows any learning."""
+    if settings.predicts or settings.plans:
+        return "error"
+    tiles = [tile for tile in world.level.tiles_used if tile.kind is not Kind.WALL]
+    endings = [tile for tile in tiles if tile.kind in (Kind.GOAL, Kind.HOLE)]
+    is_free_to_walk = not any(world.reward_of(tile) for tile in tiles if tile not in endings)
+    return "length" if is_free_to_walk and len(set(map(world.reward_of, endings))) == 1 else "return"
 
 
 @dataclass(frozen=True)
@@ -33,7 +46,7 @@ class ChartPage(NamedTuple):
     charts: tuple[Chart, ...]
 
 
-def _by_episode(statistics: RunStatistics) -> Points:
+def by_episode(statistics: RunStatistics) -> Points:
     return np.arange(1.0, len(statistics.count) + 1), statistics.mean, statistics.ci95
 
 
@@ -46,9 +59,9 @@ def _finishing(result: Result) -> Points:
 
 
 BANDS, FINISHED, NONE_FINISHED = "mean and 95% band", "over the runs where it finishes", "No greedy trial has finished"
-EXPLORING = Chart("Return while exploring", BANDS, lambda one: _by_episode(one.returns), best=True, trim=True)
+EXPLORING = Chart("Return while exploring", BANDS, lambda one: by_episode(one.returns), best=True, trim=True)
 GREEDY = Chart("Return of the greedy policy", FINISHED, _evaluations, best=True, trim=True, empty=NONE_FINISHED)
-LENGTH = Chart("Moves per episode", BANDS, lambda one: _by_episode(one.lengths), predicts=None, trim=True)
+LENGTH = Chart("Moves per episode", BANDS, lambda one: by_episode(one.lengths), predicts=None, trim=True)
 FINISHING = Chart("Greedy trials that finish", "% of runs", _finishing)
 ERROR = Chart("RMS error of V", BANDS, _evaluations, predicts=True)
 SWEPT_LATE = Chart("Late return", BANDS, score=late, best=True)
@@ -58,25 +71,15 @@ SWEPT_ERROR = Chart("Final RMS error", BANDS, score=final, predicts=True)
 
 def views_of(configurations: Sequence[Configuration]) -> list[ChartPage]:
     kinds = {configuration.settings.predicts for configuration in configurations}
-    controls, predicts, swept = (
-        False in kinds,
-        True in kinds,
-        any(configuration.swept for configuration in configurations),
-    )
-    views = [
-        (
-            swept,
-            ChartPage(
-                "sweep",
-                ((SWEPT_LATE, SWEPT_GREEDY) if controls else ())
-                + ((SWEPT_ERROR,) if predicts and not controls else ()),
-            ),
-        ),
-        (controls, ChartPage("return", (EXPLORING, GREEDY))),
-        (predicts, ChartPage("error", (ERROR,))),
-        (True, ChartPage("length", (LENGTH, FINISHING) if controls else (LENGTH,))),
-    ]
-    shown = [view for wanted, view in views if wanted]
+    controls, predicts = False in kinds, True in kinds
+    shown = []
+    if any(configuration.swept for configuration in configurations):
+        shown.append(ChartPage("sweep", (SWEPT_LATE, SWEPT_GREEDY) if controls else (SWEPT_ERROR,)))
+    if controls:
+        shown.append(ChartPage("return", (EXPLORING, GREEDY)))
+    if predicts:
+        shown.append(ChartPage("error", (ERROR,)))
+    shown.append(ChartPage("length", (LENGTH, FINISHING) if controls else (LENGTH,)))
     if all(most_telling(configuration.world, configuration.settings) == "length" for configuration in configurations):
         shown.insert(0, shown.pop())
     return shown

@@ -79,22 +79,16 @@ class Analysis:
     def verdict(self, state: LearnerState) -> solver.Verdict | None:
         if (exact := self.exact(state)) is None:
             return None
-
-        def prepare() -> Callable[[], solver.Verdict]:
-            return partial(exact.optimum.judge, state.greedy)
-
-        return self._ask("verdict", state, exact.optimum, self.moment, prepare, rest=0.1)
+        judge = exact.optimum.judge
+        return self._ask("verdict", state, exact.optimum, self.moment, lambda: partial(judge, state.greedy), rest=0.1)
 
     def report(self, state: LearnerState) -> Report | None:
         """At rest, only one on the run exactly as it stands."""
         if (exact := self.exact(state)) is None:
             return None
-
-        def prepare() -> Callable[[], Report]:
-            return partial(_report, state.copy(), exact.optimum)
-
-        subject = exact.optimum, None if self.busy else self.moment
-        return self._ask("report", state, subject, self.moment, prepare, rest=0.5)
+        best = exact.optimum
+        subject = best, None if self.busy else self.moment
+        return self._ask("report", state, subject, self.moment, lambda: partial(_report, state.copy(), best), rest=0.5)
 
     def advice(self, run: Run, typed: Options, cause: Finding) -> Advice | None:
         """Sought once for each set of settings and budget, and once more when the budget is spent."""
@@ -112,23 +106,15 @@ class Analysis:
     def reference(self, state: LearnerState) -> ReferenceValues | None:
         if isinstance(target_policy := self.target_policy(state), str):
             return None
-        return self._ask(
-            "reference",
-            state,
-            (target_policy.world, target_policy.gamma, target_policy.follow),
-            target_policy,
-            lambda: partial(_reference, target_policy),
-        )
+        subject = target_policy.world, target_policy.gamma, target_policy.follow
+        return self._ask("reference", state, subject, target_policy, lambda: partial(_reference, target_policy))
 
     def error_curve(self, run: Run) -> tuple[Ints, Floats] | None:
         """Steps and the RMS error at each, against today's exact values."""
         if (reference := self.reference(run.state)) is None:
             return None
-
-        def prepare() -> Callable[[], tuple[Ints, Floats]]:
-            return partial(reference.error_curve, run.course())
-
-        return self._ask("errors", run.state, run.state.world, (reference, self.moment), prepare, rest=0.1)
+        key, curve = (reference, self.moment), reference.error_curve
+        return self._ask("errors", run.state, run.state.world, key, lambda: partial(curve, run.course()), rest=0.1)
 
     def _ask(
         self,

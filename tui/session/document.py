@@ -2,19 +2,21 @@
 
 import codecs
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import levels
 from engine.errors import InputError
 from engine.files import write_atomically
-from engine.level.editing import Draft
+from engine.level.editing import Draft, resized
 from engine.level.level import Level
 from engine.level.reading import LevelFile, Overrides, read_level
 from engine.level.reading.formats import NATIVE
+from engine.level.reading.front_matter import Key
+from engine.level.reading.overrides import settings_from
 from engine.world.dynamics import playable_world
-from tui.session.overridden import standing, without
 
 SUFFIX = ".txt"
 
@@ -29,13 +31,6 @@ def as_native(level: Level) -> Level:
 
 def unfiled(level: Level) -> LevelFile:
     return LevelFile(level, (), "", None, Overrides())
-
-
-class Copy(NamedTuple):
-    """A version of the draft, ready to write."""
-
-    file: LevelFile
-    problem: str | None  # what would be wrong with the file, as a sentence
 
 
 class Document:
@@ -59,7 +54,9 @@ class Document:
 
     @property
     def standing_sets(self) -> tuple[str, ...]:
-        return standing(self.file, self.draft.level)
+        """The `--set`s whose values no edit has replaced."""
+        level, sets = self.draft.level, self.file.overrides.sets
+        return tuple(one for one in sets if all(_value(level, key) == value for key, value in _values([one]).items()))
 
     def danger(self, path: Path) -> str | None:
         """What writing there would destroy, besides the version that was opened."""
@@ -83,25 +80,23 @@ class Document:
             return f"{name} has its own separators, spaces or letters. Saving rewrites it with one symbol a cell."
         return None
 
-    def copy_for(self, path: Path, level: Level, kept_out: tuple[str, ...]) -> Copy:
-        """Slow on a large level, since the text is read back. `kept_out` are the `--set`s to leave out of it."""
-        # here, since every launch imports this module
-
+    def copy_for(self, path: Path, level: Level, kept_out: tuple[str, ...]) -> tuple[LevelFile, str | None]:
+        """The file to write, without the `--set`s that are `kept_out`, and what would be wrong with it. It is slow."""
         from engine.level.writing import write_level  # TOML Kit is slow to import
 
-        written = without(self.file, level, kept_out)
+        written = _without(self.file, level, kept_out)
         text = write_level(written, self.file.text, path.stem)
         file = LevelFile(level, (), text, path, Overrides(sets=kept_out))
         try:
             if read_level(text, file.overrides, path.stem, unfinished=True).level != level:
                 raise InputError("its text reads as another level; give its own tiles other symbols")
         except InputError as error:
-            return Copy(file, f"gridtui could not open this file again: {error.message}.")
+            return file, f"gridtui could not open this file again: {error.message}."
         try:
             playable_world(written)
         except InputError as error:
-            return Copy(file, f"It can be edited again, but not played: {error.message}.")
-        return Copy(file, None)
+            return file, f"It can be edited again, but not played: {error.message}."
+        return file, None
 
     def write(self, file: LevelFile, overwrite: bool) -> None:
         assert file.path is not None
@@ -116,3 +111,44 @@ def _holds(path: Path, text: str) -> bool:
             return file.read(len(codecs.BOM_UTF8) + len(expected) + 1).removeprefix(codecs.BOM_UTF8) == expected
     except OSError:
         return False
+
+
+def as_typed(sets: Sequence[str]) -> str:
+    return " ".join(f"--set {change}" for change in sets)
+
+
+def _without(file: LevelFile, level: Level, sets: Sequence[str]) -> Level:
+    """The level with the file's own values in place of these `--set`s."""
+    if not sets:
+        return level
+    name = file.path.stem if file.path else level.name
+    try:
+        own = read_level(file.text, replace(file.overrides, sets=()), name, unfinished=True).level
+    except InputError:
+        raise InputError(f"Not saved: the file needs {as_typed(sets)}. Save again and write that into it.") from None
+    own = resized(own, level.rows, level.columns)
+    for key in _values(sets):
+        match key:
+            case ("learner", option):
+                learner = {**level.learner, option: _value(own, key)}
+                level = replace(level, learner={name: value for name, value in learner.items() if value is not None})
+            case ("tiles", symbol, name) if symbol in own.tiles:
+                tile = replace(level.tiles[symbol], **{name: _value(own, key)})
+                level = replace(level, tiles={**level.tiles, symbol: tile})
+            case (name,) if name != "format":
+                level = replace(level, **{name: _value(own, key)})
+    return level
+
+
+def _values(sets: Sequence[str]) -> dict[Key, Any]:
+    settings = settings_from(Overrides(sets=tuple(sets)))
+    return {setting.key: setting.value for setting in settings if not isinstance(setting.value, dict)}
+
+
+def _value(level: Level, key: Key) -> Any:
+    match key:
+        case ("learner", option):
+            return level.learner.get(option)
+        case ("tiles", symbol, name):
+            return getattr(level.tiles.get(symbol), name, None)
+    return getattr(level, key[0])

@@ -1,6 +1,7 @@
 """The agent's glide, trail and popups. They follow the run and never hold it up."""
 
 from collections import deque
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from engine.run.state import LearnerState
 from engine.runtime.records import Moved
 from engine.wording import signed
 from engine.world.world import World
-from tui.render.board.scene import Popup, Tint
+from tui.render.board.scene import Popup, Scene, Tint
 from tui.render.colour import WHITE
 from tui.render.palette import Palette
 
@@ -21,6 +22,7 @@ POPUP_SECONDS = 0.8
 FLASH_SECONDS = 0.35
 BUMP_REACH = 0.25
 FACES = ((WON, "^‿^"), (FELL | LOST, "x_x"), (BUMPED, ">_<"), (SLIPPED | BLOWN, "o_O"))
+JUMPS = ENDED | FELL | TRUNCATED  # after which the agent is somewhere else
 CALM = "•‿•"
 
 
@@ -47,21 +49,24 @@ class Effects:
         world, moved = state.world, state.moved
         if moved is None:
             return
-        if self._moves and self._moves[-1].events & (ENDED | FELL | TRUNCATED):
+        if self._moves and self._moves[-1].events & JUMPS:
             self._moves = deque([self._moves[-1]], maxlen=TRAIL)
         landing = world.landing_of(moved.state, moved.action, moved.outcome)
         heading, glide = int(world.heading[moved.action, moved.outcome]), min(LONGEST_GLIDE, seconds_to_next)
-        self._moves.append(
-            Seen(time, glide, world.cell_of(moved.state), landing, heading, moved.events, _caption(world, moved))
-        )
+        origin = world.cell_of(moved.state)
+        self._moves.append(Seen(time, glide, origin, landing, heading, moved.events, _caption(world, moved)))
 
     def is_active(self, time: float) -> bool:
         return bool(self._moves) and time < self._moves[-1].at + POPUP_SECONDS
 
+    def over(self, scene: Scene, state: LearnerState, time: float, palette: Palette) -> Scene:
+        """A scene's own tints, such as traces, are shown in place of the trail."""
+        agent, face = self.agent(state, time) if self.is_active(time) else (scene.agent, scene.face)
+        tints = scene.tints or self.tints(time, palette)
+        return replace(scene, agent=agent, face=face, tints=tints, popups=self.popups(time, palette))
+
     def agent(self, state: LearnerState, time: float) -> tuple[tuple[float, float], str]:
         """Where to draw it, and its face."""
-        if not self.is_active(time):
-            return state.world.cell_of(state.now.state), CALM
         move = self._moves[-1]
         share = min(1.0, (time - move.at) / move.glide)
         face = next((face for events, face in FACES if move.events & events), CALM)
@@ -71,9 +76,7 @@ class Effects:
         return (row + down * share, column + right * share), face
 
     def tints(self, time: float, palette: Palette) -> list[Tint]:
-        moves = [
-            move for move in self._moves if not move.events & (ENDED | FELL | TRUNCATED) or move is self._moves[-1]
-        ]
+        moves = [move for move in self._moves if not move.events & JUMPS or move is self._moves[-1]]
         if not moves:
             return []
         fading = 0.4 * 0.62 ** np.arange(len(moves))[::-1]

@@ -1,25 +1,48 @@
 """A level being played, and changing what is played: settings, rivals, restarts and reloads."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 
+from engine.campaign.stage import Stage
+from engine.errors import InputError
+from engine.level.level import Level
 from engine.level.reading import LevelFile
 from engine.options import Value
 from engine.run.run import Run
+from engine.run.student import StudentRule
 from engine.settings import Options, Settings, fit, settle_all
 from engine.world.dynamics import build_world
 from engine.world.world import World
-from tui.session.choices import chosen_options, overruled
 from tui.session.document import Document, as_native, unfiled
-from tui.session.jobs import ToEpisode
-from tui.session.opening import Opening
 from tui.session.playback import Notice, Playback
-from tui.session.run_file import RunFile
-from tui.session.summary import RunSummary
-from tui.session.trainer import Trainer
+from tui.session.run_file import ProgressAtRiskError, RunFile, RunSummary
+from tui.session.trainer import ToEpisode, Trainer
 
 ABOUT_SECONDS = 12.0
 UNDOABLE = 5
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What the app is asked to open. With neither a file nor a run, the menu."""
+
+    file: LevelFile | None = None
+    world: World | None = None  # the file's, if it has been built already
+    options: Options = field(default_factory=dict)  # as typed, for every learner
+    agents: Sequence[Options] = ({},)  # each learner's own
+    student: StudentRule | None = None
+    run: Run | None = None  # to resume
+    rival: Run | None = None  # to resume beside it
+    stage: Stage | None = None  # the file's, if it is to be played as one
+    run_file: RunFile | None = None  # where quitting saves the run
+    paused: bool = False
+    edit: bool = False
+    keep_table: bool = False  # on a reload, adapt instead of retraining
+    ascii: bool = False
+    reduced_motion: bool = False
+    light: bool = False
 
 
 class Session(Playback):
@@ -35,7 +58,7 @@ class Session(Playback):
         self.file_problem: str | None = None  # stands until a good save
         about = f"{self.world.level.about} {self.file.assumption if self.file else ''}".strip()
         self.about = Notice(about, until=self.now + ABOUT_SECONDS)
-        self._undo: list[list[tuple[Run, Options]]] = []
+        self._undo: list[Sequence[tuple[Run, Options]]] = []
 
     def _first_trainers(self, opening: Opening) -> list[Trainer]:
         if opening.run is not None:
@@ -46,11 +69,6 @@ class Session(Playback):
         settled = zip(settle_all(world, opening.options, opening.agents), opening.agents, strict=True)
         runs = [(Run(world, settings, student=self.student, waits=False), own) for settings, own in settled]
         return [Trainer(run, {**opening.options, **own}, self.student) for run, own in runs]
-
-    @property
-    def earlier_runs(self) -> list[Run]:
-        """Those that undo would bring back."""
-        return [run for trainers in self._undo for run, _ in trainers]
 
     @property
     def files(self) -> list[RunFile]:
@@ -64,6 +82,34 @@ class Session(Playback):
         """Slow, so it is given a fork of the run and another thread."""
         file.write(run)
         self.saved_in = [*(other for other in self.saved_in if other is not file), file]
+
+    def runs_to_save(self, file: RunFile) -> list[Run]:
+        """On quitting: the run shown, after one that it replaced if that was longer or took the file's run further."""
+
+        def rank(run: Run) -> tuple[bool, int]:
+            return continues_file(run), RunSummary.of(run).episodes
+
+        def continues_file(run: Run) -> bool:
+            return bool(file.summary and file.summary.steps and RunSummary.of(run).includes(file.summary))
+
+        shown = next((trainer.run for trainer in self.trainers if continues_file(trainer.run)), self.trainer.run)
+        undoable = [run for trainers in self._undo for run, _ in trainers]
+        best = max([shown, *reversed(undoable)], key=rank)
+        if any(other.includes(RunSummary.of(best)) for other in (RunSummary.of(shown), *self.saved_or_given_up)):
+            return [shown.fork()]
+        return [best.fork(), shown.fork()]
+
+    def save_if_needed(self, run: Run, file: RunFile) -> None:
+        """As `save`, but it is no failure if the run is empty, is in another file, or was given up."""
+        summary = RunSummary.of(run)
+        if file.has(summary):
+            return
+        try:
+            self.save(run, file)
+        except (ProgressAtRiskError, InputError):
+            is_given_up = any(other.includes(summary) for other in self.given_up)
+            if summary.steps and not is_given_up and not any(other.has(summary) for other in self.saved_in):
+                raise
 
     def restart(self) -> None:
         self._keep_for_undo()
@@ -94,10 +140,8 @@ class Session(Playback):
     def _keep_for_undo(self) -> None:
         if any(trainer.run.furthest for trainer in self.trainers):
             self.before_replacing()
-            self._undo = [
-                *self._undo[1 - UNDOABLE :],
-                [(trainer.run.fork(), dict(trainer.typed)) for trainer in self.trainers],
-            ]
+            runs = [(trainer.run.fork(), dict(trainer.typed)) for trainer in self.trainers]
+            self._undo = [*self._undo[1 - UNDOABLE :], runs]
 
     def _start_again(self, trainer: Trainer, world: World) -> None:
         before = trainer.state
@@ -108,17 +152,16 @@ class Session(Playback):
 
     # Changing
 
-    def retune(self, changes: Mapping[str, Value | None]) -> None:
-        """Change the focused learner's settings from this step on. `None` gives an option up."""
+    def retune(self, typed: Options) -> None:
+        """Change the focused learner's settings from this step on."""
         trainer = self.trainer
-        typed = {name: value for name, value in {**trainer.typed, **changes}.items() if value is not None}
         settings = fit(trainer.state.world, typed)
         afresh = settings.plans != trainer.state.settings.plans or trainer.run.furthest == 0
         if afresh:
             self._keep_for_undo()
         elif settings != trainer.state.settings:
             self._keep_future()
-        trainer.typed = typed
+        trainer.typed = dict(typed)
         if afresh:
             self._start_again(trainer, trainer.state.world)
         elif settings != trainer.state.settings:
@@ -179,9 +222,8 @@ class Session(Playback):
         }
         self.file = file
         self._keep_for_undo()
-        if self.keeps_table and all(
-            new.plans == trainer.state.settings.plans for new, trainer in zip(settled, self.trainers, strict=True)
-        ):
+        were_planning = [trainer.state.settings.plans for trainer in self.trainers]
+        if self.keeps_table and were_planning == [settings.plans for settings in settled]:
             self._adapt(world, settled)
         else:
             self._retrain(world)
@@ -204,3 +246,24 @@ class Session(Playback):
             trainer.run.budget = budget if done > trainer.run.budget else trainer.run.budget
             trainer.job = ToEpisode(trainer.run.budget if settled_before else done, "retraining")
         self.say("Level changed, so it retrains. U undoes that; k keeps the Q-table next time.", "good")
+
+
+def chosen_options(world: World, settings: Settings) -> Options:
+    """For a run that does not say what was typed: the options that its level and the defaults would not give."""
+    chosen = settings.in_force()
+    for name in settings.in_force():
+        others = {other: value for other, value in chosen.items() if other != name}
+        with suppress(InputError):  # the level's own value does not go with the others
+            if fit(world, others).in_force() == settings.in_force():
+                chosen = others
+    return chosen
+
+
+def overruled(typed: Options, old: Level, new: Level) -> list[str]:
+    """The settings that an edit to the level changed in vain, since the user's own choice comes first."""
+    before, after = _settings_in(old), _settings_in(new)
+    return [name for name in typed if after.get(name) not in (None, before.get(name), typed[name])]
+
+
+def _settings_in(level: Level) -> dict[str, Value | None]:
+    return {"gamma": level.gamma, **level.learner}

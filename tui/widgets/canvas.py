@@ -8,12 +8,13 @@ from itertools import zip_longest
 from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
+from rich.text import Text
 from textual.content import Content
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui.render.lines import BACKGROUND, BOLD, REVERSE, UNDERLINE, Line, Span, padded, width_of
+from tui.render.lines import BACKGROUND, BOLD, MUTED, REVERSE, TEXT, UNDERLINE, Line, padded, width_of
 from tui.render.palette import PALETTES, Palette
 
 # Spans that a rationed canvas repaints in one frame. A large board in turbo can change five times as many.
@@ -25,8 +26,9 @@ Painter = Callable[[Palette, int, int], Sequence[Line]]
 
 
 @lru_cache(maxsize=16384)
-def style_of(ink: int, paper: int, flags: int, background: int) -> Style:
-    ink, paper = (background if colour == BACKGROUND else colour for colour in (ink, paper))
+def style_of(ink: int, paper: int, flags: int, palette: Palette, background: int) -> Style:
+    named = {BACKGROUND: background, TEXT: palette.text, MUTED: palette.muted}
+    ink, paper = named.get(ink, ink), named.get(paper, paper)
     return Style(
         color=Color.from_rgb(*ink.to_bytes(3)),
         bgcolor=Color.from_rgb(*paper.to_bytes(3)),
@@ -53,8 +55,6 @@ def slowed(painter: Painter, while_: Callable[[], bool]) -> Painter:
 
 class Canvas(Widget):
     """Holds no state: the painter is asked again at each `redraw` and after a resize."""
-
-    ALLOW_SELECT = False
 
     def __init__(self, painter: Painter, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
@@ -104,8 +104,18 @@ class Canvas(Widget):
         palette, width = self.palette, self.size.width
         background = palette.bar if self.has_class("bar") else palette.background
         line = padded(self.lines[y] if y < len(self.lines) else [], width)
-        segments = [Segment(text, style_of(ink, paper, flags, background)) for text, ink, paper, flags in line if text]
+        theme = palette, background
+        segments = [Segment(text, style_of(ink, paper, flags, *theme)) for text, ink, paper, flags in line if text]
         return Strip(segments, width)
+
+
+def rich_text(line: Line, palette: Palette) -> Text:
+    """For Textual's own lists and tables, whose cursor shows through wherever a span has no paper."""
+    text = Text(no_wrap=True)
+    for words, ink, paper, flags in line:
+        style = style_of(ink, paper, flags, palette, palette.background)
+        text.append(words, Style(color=style.color, bold=style.bold) if paper == BACKGROUND else style)
+    return text
 
 
 def screen_bar(line_of: Callable[[Palette, int], Line]) -> Canvas:
@@ -131,10 +141,6 @@ def _difference(y: int, old: Line, new: Line, width: int) -> Region:
     return Region(start, y, max(end - start, 1), 1)
 
 
-def _common(old: Line, new: Line) -> Sequence[Span]:
-    return new[
-        : next(
-            (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other),
-            min(len(old), len(new)),
-        )
-    ]
+def _common(old: Line, new: Line) -> Line:
+    differing = (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+    return new[: next(differing, min(len(old), len(new)))]

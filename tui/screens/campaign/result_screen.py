@@ -5,29 +5,30 @@ from collections.abc import Awaitable, Callable
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Static
 
 from engine.campaign.progress import MOST_STARS
 from engine.errors import InputError
 from tui.panels.stars import EFFECT_SECONDS, large_stars
-from tui.render.lines import BOLD, Line, Span, wrapped
+from tui.render.lines import Line, bold, muted, paragraph
 from tui.render.palette import Palette
-from tui.screens.campaign import result_panels
-from tui.screens.campaign.attempts import Attempts, Try
-from tui.screens.campaign.stage_panels import knobs_text, labelled_text
+from tui.screens.campaign import panels
+from tui.screens.campaign.panels import knobs_text
+from tui.screens.campaign.stages import Attempts, Try
 from tui.session.background_experiment import BackgroundExperiment
 from tui.widgets.canvas import Canvas, panel
-from tui.widgets.page import FREE_PLAY, Hints, Page
-from tui.widgets.screen import KeyAction
-from tui.widgets.scrolling import Prose, scroll_keys
+from tui.widgets.dialogs import Prose
+from tui.widgets.screen import FREE_PLAY, SCROLL, Hints, KeyAction, Page
 
 
 class ResultScreen(Page):
     ACTIONS = (
-        KeyAction("enter", "enter", "Go on; with stars left, retry", lambda screen: screen.go_on()),
-        KeyAction("n", "n", "Next stage", lambda screen: screen.next_stage()),
+        KeyAction("enter", "enter", "Go on; with stars left, retry", lambda s: s.go_on()),
+        KeyAction("n", "n", "Next stage", lambda s: s.next_stage()),
         KeyAction("r,escape", "r", "Try again (also Esc)", Page.leave),
-        KeyAction("s", "s", "Solution, after two scores", lambda screen: screen.reveal()),
-        *scroll_keys(lambda screen: screen.lesson),
+        KeyAction("s", "s", "Solution, after two scores", lambda s: s.reveal()),
+        SCROLL,
         FREE_PLAY,
     )
     HELP = """\
@@ -40,23 +41,22 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
         self.trial = BackgroundExperiment(attempts.experiment())
         self.latest: Try | None = None
         self._error: InputError | None = None
-        self.lesson = Prose(self._lesson, id="lesson")
+        self._lesson = Static()
         self._scored_at = math.inf
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         attempts = self.attempts
-        seeds = Span(f"  {attempts.stage.runs:,} seeds", palette.muted)
-        title = Span(attempts.loaded.title, palette.text, flags=BOLD)
-        return [title], [Span(knobs_text(attempts.knobs), palette.accent, flags=BOLD), seeds]
+        seeds = muted(f"  {attempts.stage.runs:,} seeds")
+        return [bold(attempts.loaded.title)], [bold(knobs_text(attempts.knobs), palette.accent), seeds]
 
     def body(self) -> ComposeResult:
         with Horizontal(id="award"):
-            yield Canvas(self._stars, id="stars")
-            yield Canvas(self._verdict, id="verdict")
-        with Horizontal(id="evidence"):
-            yield panel(Canvas(self._curve, id="curve"), result_panels.CURVE_TITLES[self.attempts.loaded.curve])
-            yield panel(Canvas(self._tries, id="tries"), "Your tries")
-        yield panel(self.lesson, "Lesson")
+            yield Canvas(self._stars)
+            yield Canvas(self._verdict)
+        with Horizontal():
+            yield panel(Canvas(self._curve, id="curve"), panels.CURVE_TITLES[self.attempts.loaded.curve])
+            yield panel(Canvas(self._tries), "Your tries")
+        yield panel(Prose(self._lesson), "Lesson")
 
     def hints(self) -> Hints:
         if self.latest is None:
@@ -86,7 +86,7 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
 
     async def next_stage(self) -> None:
         """Not before the score is in, or its stars would be lost."""
-        if self.is_active and not self._is_scoring:
+        if not self._is_scoring:
             with self.app.batch_update():
                 await self.leave()
                 await self._move_on()
@@ -108,12 +108,13 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
         try:
             if self.trial.error:
                 raise self.trial.error
-            self._award(self.attempts.score(self.trial.experiment))
+            latest = self.attempts.score(self.trial.experiment)
         except InputError as error:
             self._error = error
-
-    def _award(self, latest: Try) -> None:
+            return
         self.latest, self._scored_at = latest, self.app.clock()
+        label = "" if self.is_roomy else "Lesson: "
+        self._lesson.update(Content.assemble((label, "$warning bold"), self.attempts.stage.lesson))
         try:
             self.app.progress.record(self.attempts.loaded.key, latest.score.stars)
         except InputError as error:
@@ -125,31 +126,15 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
 
     def _verdict(self, palette: Palette, width: int, height: int) -> list[Line]:
         if self.latest:
-            lines = result_panels.verdict_lines(self.attempts.stage, self.latest, palette, width)
+            lines = panels.verdict_lines(self.attempts.stage, self.latest, palette, width)
         elif self._error:
-            lines = wrapped([Span(f"These knobs cannot be scored: {self._error}.", palette.bad)], width)
+            lines = paragraph(f"These knobs cannot be scored: {self._error}.", width, palette.bad)
         else:
-            lines = result_panels.progress_lines(self.trial, palette, width)
+            lines = panels.progress_lines(self.trial, palette, width)
         return [*[[]] * ((height - len(lines)) // 2), *lines]
 
     def _curve(self, palette: Palette, width: int, height: int) -> list[Line]:
-        if self.latest is None:
-            return []
-        title = self._title(result_panels.CURVE_TITLES[self.attempts.loaded.curve], palette)
-        return [*title, *result_panels.curve_lines(self.attempts, palette, width, height - len(title))]
+        return panels.curve_lines(self.attempts, palette, width, height) if self.latest else []
 
     def _tries(self, palette: Palette, width: int, height: int) -> list[Line]:
-        if self.latest is None:
-            return []
-        title = self._title("Your tries", palette)
-        return [*title, *result_panels.try_lines(self.attempts, palette, width, height - len(title))]
-
-    def _title(self, text: str, palette: Palette) -> list[Line]:
-        """For a panel that has no border to carry it."""
-        return [] if self.is_roomy else [[Span(text, palette.updated, flags=BOLD)]]
-
-    def _lesson(self, palette: Palette, width: int) -> list[Line]:
-        if self.latest is None:
-            return []
-        line = labelled_text("Lesson", self.attempts.stage.lesson, palette)
-        return wrapped(line[self.is_roomy :], width)
+        return panels.try_lines(self.attempts, palette, width, height) if self.latest else []

@@ -1,81 +1,118 @@
 """The editor's screen. Keys change the tools; each frame draws it, with the latest best policy."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.widgets import OptionList
 
 from engine.actions import Action
 from engine.errors import InputError, printable
 from engine.level.editing import flooded
-from engine.level.level import Level, Tile
+from engine.level.level import Level
 from engine.world.dynamics import playable_world
 from engine.world.world import World
+from tui.panels.overlays import cycled
 from tui.render.board.scene import Scene
 from tui.render.lines import Line
 from tui.render.palette import Palette
-from tui.screens.editor import panels, picture
-from tui.screens.editor.board import EditorBoard
-from tui.screens.editor.brushes import Brushes
-from tui.screens.editor.keys import ACTIONS, HELP
+from tui.screens.editor import forms, panels
+from tui.screens.editor.board import OVERLAYS, EditorBoard, marked_out, scene_of
+from tui.screens.editor.brushes import NUMBERED, BrushList, BrushRow
 from tui.screens.editor.preview import PolicyPreview, Solved
 from tui.screens.editor.tools import DrawingTools
 from tui.session.background import in_background, off_thread
-from tui.session.document import Document
-from tui.session.opening import Opening
-from tui.session.overridden import as_typed
-from tui.session.session import Session
-from tui.widgets import saving_levels
+from tui.session.document import Document, as_typed
+from tui.session.session import Opening, Session
+from tui.widgets import saving
 from tui.widgets.board import Board
-from tui.widgets.canvas import Canvas, panel, screen_bar, set_title
-from tui.widgets.screen import FRAMED_FROM, GameScreen
+from tui.widgets.canvas import Canvas, panel, set_title
+from tui.widgets.screen import FRAMED_FROM, Hints, KeyAction, Page, arrow_keys
+
+LEAP = 10
+PAINT, LEVEL, LOOK, FILE = "Paint", "The level", "Look", "Play and save"
 
 
-class EditorScreen(GameScreen):
-    ACTIONS = ACTIONS
-    HELP = HELP
+def _pick(brush: int, screen: "EditorScreen") -> None:
+    screen.tools.choose(brush)
+
+
+class EditorScreen(Page):
+    ROOMY = FRAMED_FROM
+    ACTIONS = (
+        *arrow_keys("", "arrows", "Move the cursor", lambda s, move: s.move_cursor(move, 1), PAINT),
+        *arrow_keys("ctrl+", "ctrl+↑", "Move ten cells", lambda s, move: s.move_cursor(move, LEAP), PAINT),
+        KeyAction("", "1-9", "Pick a brush", lambda _: None, PAINT, listed=False),
+        *(KeyAction(str(at + 1), "", "Pick a brush", partial(_pick, at)) for at in range(NUMBERED)),
+        KeyAction("tab", "tab", "Next brush", lambda s: s.tools.next_brush(1), PAINT),
+        KeyAction("shift+tab", "", "Previous brush", lambda s: s.tools.next_brush(-1), PAINT),
+        KeyAction("space,enter", "space", "Paint", lambda s: s.tools.dab(), PAINT),
+        KeyAction("x,delete,backspace", "x", "Erase", lambda s: s.tools.dab(erases=True), PAINT),
+        KeyAction("d", "d", "Draw while moving, or stop", lambda s: s.tools.toggle_pen(), PAINT),
+        KeyAction("r", "r", "Rectangle, corner to corner", lambda s: s.tools.rectangle(), PAINT),
+        KeyAction("f", "f", "Fill", lambda s: s.tools.fill(), PAINT),
+        KeyAction("u,ctrl+z", "u", "Undo", lambda s: s.undo(), PAINT),
+        KeyAction("U,ctrl+y", "U", "Redo", lambda s: s.redo(), PAINT),
+        KeyAction("s", "s", "Rules", lambda s: s.app.push_screen(forms.rules(s.tools)), LEVEL),
+        KeyAction("t", "t", "The brush's reward and slip", lambda s: s.app.push_screen(forms.tile(s.tools)), LEVEL),
+        KeyAction("a", "a", "Add a tile", lambda s: s.app.push_screen(forms.new_tile(s.tools)), LEVEL),
+        KeyAction("w", "w", "Column's wind: more up", lambda s: s.tools.blow(1), LEVEL),
+        KeyAction("W", "W", "Column's wind: more down", lambda s: s.tools.blow(-1), LEVEL),
+        KeyAction("R", "R", "Resize", lambda s: s.app.push_screen(forms.size(s.tools)), LEVEL),
+        KeyAction("n", "n", "Name and about", lambda s: s.app.push_screen(forms.naming(s.tools)), LEVEL),
+        KeyAction("p", "p", "Play the level", lambda s: s.begin(s.play), FILE),
+        KeyAction("S,ctrl+s", "S", "Save", lambda s: s.begin(s.save), FILE),
+        KeyAction("A", "A", "Save as…", lambda s: s.begin(lambda: s.save(ask_name=True)), FILE),
+        KeyAction("escape", "Esc", "Back", lambda s: s.back(), FILE),
+        KeyAction("v", "v", "Values, Q-values or none", lambda s: s.next_overlay(), LOOK),
+        KeyAction("z", "z", "Zoom in", lambda s: s.zoom(1), LOOK),
+        KeyAction("Z", "Z", "Zoom out", lambda s: s.zoom(-1), LOOK),
+        *arrow_keys("shift+", "shift+↑", "Pan (or the wheel)", lambda s, move: s.board.pan_toward(move), LOOK),
+    )
+    HELP = """\
+Mouse: drag to paint, and drag with the right button to erase. Click a tile in the palette to pick it.
+Arrows: the exact best policy, solved again at every stroke. Gold ones are its path from the start.
+From a board: Esc or p gives that run the edited level, saved or not. m comes back to your edits."""
 
     def __init__(self, document: Document, played: Session | None) -> None:
         """`played` is the session on the board below, which keeps the document from one visit to the next."""
         super().__init__()
         self.played = self.session = played
         self.document = document
-        self.tools, self.first_level = DrawingTools(self.document.draft), self.document.draft.level
+        self.tools, self.first_level = DrawingTools(document.draft), document.draft.level
         self.preview = PolicyPreview(lambda: self.call_later(self.frame))
-        self.board = EditorBoard(self._scene, id="canvas")
-        self.overlay, self.notice = picture.OVERLAYS[0], ""
-        self._picture = picture.scene_of(self.tools.level, None, self.overlay)
+        self.board = EditorBoard(self._scene)
+        self._brushes = BrushList()
+        self.overlay, self.notice = OVERLAYS[0], ""
+        self._picture = scene_of(self.tools.level, None, self.overlay)
         self._pictured: tuple[Solved | None, str] = None, self.overlay
 
-    def compose(self) -> ComposeResult:
+    def heading(self, palette: Palette) -> tuple[Line, Line]:
+        return panels.heading(self.document, palette, self.size.width)
+
+    def hints(self) -> Hints:
+        return panels.PEN_KEYS if self.tools.pen else panels.RECTANGLE_KEYS if self.tools.corner else panels.KEYS
+
+    def body(self) -> ComposeResult:
         tools, preview = self.tools, self.preview
-        rules = Canvas(lambda palette, width, _: panels.rule_lines(tools.level, preview, palette, width), id="rules")
-        yield screen_bar(partial(panels.header, self.document))
-        yield Brushes(tools, self._reward_of, self.wake, listed=False, id="brushes")
+        rules = Canvas(lambda _, width, __: panels.rule_lines(tools.level, preview, width), id="rules")
+        yield BrushRow(tools, self.wake)
         with Horizontal():
             yield self.board.add_class("panel")
             with Vertical(id="side"):
-                yield panel(
-                    Brushes(tools, self._reward_of, self.wake, listed=True, id="tiles"), "Tiles", "t change  a add"
-                )
+                yield panel(self._brushes, "Tiles", "t change  a add")
                 yield panel(rules, "Rules", "s change")
                 yield panel(Canvas(panels.key_lines, id="keys"), "Keys", "? all")
-        yield Canvas(self._caption, id="caption")
+        yield Canvas(lambda *room: panels.caption(preview, self._picture, self.overlay, *room), id="caption")
         yield Canvas(lambda *room: panels.messages(self.notice, tools, preview, *room), id="messages")
-        yield screen_bar(partial(panels.hints, tools))
 
     def on_mount(self) -> None:
         if self.app.copies.edits.has_edits_to(self.document.file.path):
             self.notice = "Earlier edits to this file were never saved. The menu offers them."
-        self.on_resize()
         # The fill key should not wait for its library.
         self.call_after_refresh(in_background, partial(flooded, Level(("S",)), (0, 0), "S"))
-
-    def on_resize(self) -> None:
-        width, height = self.app.size
-        self.set_class(width < FRAMED_FROM[0] or height < FRAMED_FROM[1], "bare")
 
     # Keys
 
@@ -89,7 +126,7 @@ class EditorScreen(GameScreen):
         self.board.zoom_by(steps, self.tools.cursor)
 
     def next_overlay(self) -> None:
-        self.overlay = picture.OVERLAYS[(picture.OVERLAYS.index(self.overlay) + 1) % len(picture.OVERLAYS)]
+        self.overlay = cycled(OVERLAYS, self.overlay)
 
     def undo(self) -> None:
         self.tools.put_down_tools()
@@ -109,7 +146,7 @@ class EditorScreen(GameScreen):
 
     async def save(self, ask_name: bool = False) -> None:
         document, sets = self.document, self.document.file.overrides.sets
-        if await saving_levels.save(self.app, document, ask_name):
+        if await saving.save_level(self.app, document, ask_name):
             if self.played:
                 self.played.file = document.file
             dropped = as_typed([one for one in sets if one not in document.file.overrides.sets])
@@ -134,7 +171,7 @@ class EditorScreen(GameScreen):
     async def _leave_with_edits(self) -> None:
         """A board keeps the edits, so there is nothing to ask on the way back to one."""
         played, document = self.played, self.document
-        if played is None and not await saving_levels.may_leave(self.app, document):
+        if played is None and not await saving.may_leave(self.app, document):
             return
         # Merely looking must not take the board back from a file that was saved elsewhere meanwhile.
         if played and (document.is_changed or self.tools.level is not self.first_level or played.file is document.file):
@@ -163,6 +200,10 @@ class EditorScreen(GameScreen):
         await super().action_perform(index)
         self.preview.begin(self.tools.level, self.app.clock())
 
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.tools.choose(event.option_index)
+        self.wake()
+
     def on_board_pointed(self, event: Board.Pointed) -> None:
         if event.cell and not self.tools.pen:
             self.board.follow = None  # scrolling would move the grid from under the mouse
@@ -181,29 +222,21 @@ class EditorScreen(GameScreen):
         solved = preview.answer if isinstance(preview.answer, Solved) else None
         pictured, overlay = self._pictured
         if level is not self._picture.layer.level or solved is not pictured or overlay != self.overlay:
-            self._picture, self._pictured = picture.scene_of(level, solved, self.overlay), (solved, self.overlay)
+            self._picture, self._pictured = scene_of(level, solved, self.overlay), (solved, self.overlay)
         self.board.fit(level)
+        self._brushes.show(self.tools, self._picture.layer.reward_of, self.board.palette)
         return is_waiting
 
     def frame(self) -> bool:
         more = super().frame()
-        self._set_title()
-        return more
-
-    def _set_title(self) -> None:
         view, level, title = self.board.camera.view, self.tools.level, "Board"
         if view and (view.rows, view.columns) != (level.rows, level.columns):
             bottom, right = view.top + view.rows - 1, view.left + view.columns - 1
             title = f"Board: rows {view.top} to {bottom}, columns {view.left} to {right}"
         set_title(self.board, title)
-
-    def _reward_of(self, tile: Tile) -> float:
-        return self._picture.layer.reward_of(tile)
+        return more
 
     def _scene(self, palette: Palette) -> Scene:
         tools, view = self.tools, self.board.camera.view
-        tints = [picture.marked_out(tools.corner, tools.cursor, view, palette.accent)] if tools.corner and view else []
+        tints = [marked_out(tools.corner, tools.cursor, view, palette.accent)] if tools.corner and view else []
         return replace(self._picture, cursor=tools.cursor, tints=tints)
-
-    def _caption(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
-        return [panels.caption(self.preview, self._picture, self.overlay, palette, width)]

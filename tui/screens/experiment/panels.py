@@ -1,112 +1,85 @@
-"""The experiment screen's header, table and notes."""
+"""The experiment screen's progress and its table of results."""
 
 from collections.abc import Mapping, Sequence
 
+from rich.text import Text
+from textual.widgets import DataTable
+
 from engine.experiment.configurations import Configuration
-from engine.wording import counted, percent, plain
-from tui.panels.bars import key_hints, settings_line
-from tui.render.lines import BOLD, Line, Span, bar, clipped, gap, padded, spread, text_of, width_of
+from engine.wording import percent, plain
+from tui.panels.bars import settings_line
+from tui.render.lines import Line, Span, bar, bold, clipped, gap, muted, text_of, width_of
 from tui.render.palette import Palette
-from tui.reports.names import agent_name, full_name
-from tui.reports.results import MISSING, late_span
+from tui.reports.results import MISSING, agent_name, full_name
 from tui.screens.experiment.charts import agent_numbers, badge, colour_of
 from tui.screens.experiment.state import ExperimentState
+from tui.widgets.canvas import rich_text
 
-ROOMY = 110
 SHORTEST_NAME, SHORTEST_BAR, LONGEST_BAR = 14, 3, 50
 
 
-def header(study: ExperimentState, palette: Palette, width: int) -> Line:
-    plan, logo = study.plan, ([Span(" gridtui  ", palette.agent, flags=BOLD)] if width >= ROOMY else []) or [gap(1)]
-    budgets = {configuration.settings.episodes for configuration in study.configurations}
-    size = counted(plan.runs, "seed") + (f" × {counted(min(budgets), 'episode')}" if len(budgets) == 1 else "")
-    name = [Span(plan.world.level.name, palette.text, flags=BOLD), Span(f"  {size}", palette.muted)]
-    return spread([*logo, *name], [_state(study, palette), gap(1)], width)
-
-
-def _state(study: ExperimentState, palette: Palette) -> Span:
+def run_state(study: ExperimentState, palette: Palette) -> Span:
     experiment = study.experiment
     share = percent(study.done / experiment.total)
     if study.is_running:
         doing = "stopping" if study.is_stopping else "compiling" if study.trial.is_compiling else share
-        return Span(f"▶▶ {doing}", palette.updated, flags=BOLD)
+        return bold(f"▶▶ {doing}", palette.updated)
     if study.done < experiment.total:
-        return Span(f"■ stopped at {share}", palette.bad, flags=BOLD)
-    return Span(f"■ done in {plain(experiment.seconds, 2)} s", palette.good, flags=BOLD)
+        return bold(f"■ stopped at {share}", palette.bad)
+    return bold(f"■ done in {plain(experiment.seconds, 2)} s", palette.good)
 
 
 def progress(study: ExperimentState, palette: Palette, width: int) -> Line:
     if study.trial.is_compiling:
-        return [Span("Compiling the learning rules. The first time, this takes a few seconds.", palette.muted)]
+        return [muted("Compiling the learning rules. The first time, this takes a few seconds.")]
     total = f"{study.experiment.total:,}"
-    count = Span(f" {study.done:>{len(total)},} of {total} runs", palette.text)
+    count = Span(f" {study.done:>{len(total)},} of {total} runs")
     room = max(width - len(count.text), 0)
     return [Span(bar(study.done / study.experiment.total, room), palette.accent, palette.bar), count]
 
 
-def status(study: ExperimentState, palette: Palette, width: int) -> Line:
-    following = study.views[(study.page + 1) % len(study.views)].name
-    keys = [
-        ("?", "help"),
-        ("space", "stop") if study.is_running else ("r", "again"),
-        ("s", "setup"),
-        ("v", following),
-        ("↑↓", "agent"),
-        ("enter", "watch a seed"),
-        ("esc", "back"),
-        ("X", "export"),
-        ("n", "new seeds"),
-        ("c", "copy the command"),
-    ]
-    return key_hints(keys, palette, width)
+def chosen_settings(study: ExperimentState, palette: Palette, width: int) -> Line:
+    settings, seeds = study.chosen.settings, study.seeds
+    lines = [settings_line(settings, settings.epsilon, palette.muted, roomy) for roomy in (True, False)]
+    line = next((line for line in lines if width_of(line) + 16 <= width), lines[-1])
+    text = text_of(line).replace(f"seed {seeds[0]}", f"seeds {seeds[0]} to {seeds[-1]}")
+    return [gap(4), muted(text)]
 
 
-def table_note(study: ExperimentState) -> str:
-    return f"late: the last {late_span(study.configurations)}; ± 95% interval"
+class ResultsTable(DataTable[Text], can_focus=False):
+    def __init__(self) -> None:
+        super().__init__(cursor_type="row", cell_padding=0, cursor_foreground_priority="renderable")
+        self._shown: tuple[object, ...] = ()
+
+    def show(self, study: ExperimentState, palette: Palette, width: int) -> None:
+        figures, numbers = _figures(study), agent_numbers(study.configurations)
+        if (key := (study, figures, palette, width)) == self._shown:
+            return
+        name_width, widths, bar_width = _widths(list(map(full_name, study.configurations)), figures, width)
+        self._shown, cursor, scroll = key, self.cursor_row, self.scroll_y
+        self.clear(columns=True).add_column("    agent", width=name_width + 4)
+        for column, size in widths.items():
+            self.add_column(Text(column, justify="right"), width=size + 2)
+        self.add_column("", width=bar_width + 1)
+        for row, configuration in enumerate(study.configurations):
+            number = numbers[configuration.name]
+            colour = colour_of(number, palette)
+            cells = [rich_text([gap(2), badge(number, palette), *_name(configuration, colour, name_width)], palette)]
+            if row < len(figures):
+                track = bar_width * (figures[row]["solved"] != MISSING)
+                filled = int(study.findings.results[row].solved * track)
+                share = [gap(1), Span("■" * filled, colour), Span("·" * (track - filled), palette.frame)]
+                cells += [*(Text(figures[row][name], justify="right") for name in widths), rich_text(share, palette)]
+            self.add_row(*cells)
+        self.scroll_y = scroll
+        self.move_cursor(row=cursor)
 
 
-def first_row(study: ExperimentState, height: int) -> int:
-    """The table scrolls to keep the chosen row in the middle."""
-    rows = _rows_in(height)
-    return max(0, min(study.row - rows // 2, len(study.configurations) - rows))
-
-
-def _rows_in(height: int) -> int:
-    return max(1, height - 2)
-
-
-def table(study: ExperimentState, palette: Palette, width: int, height: int) -> list[Line]:
-    """A heading, the configurations, and the settings of the chosen one."""
-    numbers, figures = agent_numbers(study.configurations), _figures(study)
-    names = [full_name(configuration) for configuration in study.configurations]
-    name_width, widths, bar_width = _widths(names, figures, width)
-
-    def cells(row: Mapping[str, str], ink: int) -> Line:
-        return [Span(row.get(column, "").rjust(size + 2), ink) for column, size in widths.items()]
-
-    def line(row: int) -> Line:
-        number, chosen = numbers[study.configurations[row].name], row == study.row
-        colour = colour_of(number, palette)
-        name = _name(study.configurations[row], Span("", colour, flags=BOLD * chosen), name_width)
-        start = [Span("▸ " if chosen else "  ", palette.agent), badge(number, palette), gap(1), *name]
-        if row >= len(figures):
-            return start
-        track = bar_width * (figures[row]["solved"] != MISSING)
-        filled = int(study.findings.results[row].solved * track)
-        share = [Span("■" * filled, colour), Span("·" * (track - filled), palette.frame)]
-        return [*start, *cells(figures[row], palette.text), gap(1), *share]
-
-    rows = range(len(names))[first_row(study, height) :][: _rows_in(height)]
-    title = "agent" if len(rows) == len(names) else f"agent {study.row + 1} of {len(names)}"
-    heading = [gap(4), *padded([Span(title, palette.muted)], name_width), *cells({c: c for c in widths}, palette.muted)]
-    return [heading, *map(line, rows), _settings(study, palette, width)]
-
-
-def _name(configuration: Configuration, look: Span, width: int) -> Line:
+def _name(configuration: Configuration, colour: int, width: int) -> Line:
     """The agent gives way to the swept value, which is what tells its rows apart."""
     agent = agent_name(configuration)
-    value = look._replace(text=full_name(configuration).removeprefix(agent))
-    return padded([*clipped([look._replace(text=agent)], width - len(value.text)), value], width)
+    value = full_name(configuration).removeprefix(agent)
+    return [gap(1), *clipped([Span(agent, colour)], width - len(value)), Span(value, colour)]
 
 
 def _figures(study: ExperimentState) -> list[dict[str, str]]:
@@ -132,11 +105,3 @@ def _widths(names: Sequence[str], figures: Sequence[Mapping[str, str]], width: i
     room += min(longest, SHORTEST_NAME)
     has_bar = "solved" in widths and room - longest > SHORTEST_BAR
     return max(min(longest, room), 0), widths, min(room - longest - 1, LONGEST_BAR) * has_bar
-
-
-def _settings(study: ExperimentState, palette: Palette, width: int) -> Line:
-    settings, seeds = study.chosen.settings, study.seeds
-    lines = [settings_line(settings, settings.epsilon, palette, palette.muted, roomy) for roomy in (True, False)]
-    line = next((line for line in lines if width_of(line) + 16 <= width), lines[-1])
-    text = text_of(line).replace(f"seed {seeds[0]}", f"seeds {seeds[0]} to {seeds[-1]}")
-    return [gap(4), Span(text, palette.muted)]

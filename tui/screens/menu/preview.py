@@ -9,12 +9,11 @@ from engine.errors import InputError, printable
 from engine.level.reading import load_level
 from tui.panels.overlays import Overlays, scene_of
 from tui.render.board.scene import Scene
-from tui.render.lines import BOLD, Line, Span, gap, wrapped
+from tui.render.lines import Line, Span, all_wrapped, bold, indented, muted, paragraph
 from tui.render.palette import Palette
 from tui.screens.menu.entries import Entry
 from tui.session.background import BackgroundAnswer
-from tui.session.opening import Opening
-from tui.session.session import Session
+from tui.session.session import Opening, Session
 
 SPEED = 14
 # A preview is played for this long and then stands still, so that a menu left open costs nothing.
@@ -57,7 +56,7 @@ class LevelPreview:
         if clock() > self.chosen_at + PLAYED_SECONDS or (reduced_motion and not found.trainer.job):
             found.pause()
         found.tick()
-        return found.is_busy or found.trainer.effects.is_active(found.now)
+        return found.is_moving
 
     def scene(self, palette: Palette, reduced_motion: bool) -> Scene | None:
         if not isinstance(self._shown, Session):
@@ -68,14 +67,14 @@ class LevelPreview:
     def caption(self, entry: Entry, palette: Palette, width: int) -> Sequence[Line]:
         if isinstance(self._shown, InputError):
             parts = str(self._shown).splitlines()
-            lines = [line for part in parts for line in wrapped([Span(part, palette.bad)], width - 2)]
+            lines = all_wrapped(([Span(part, palette.bad)] for part in parts), width - 2)
         else:
             title, facts, about = self._description(entry)
-            told = wrapped([Span(about, palette.muted)], width - 2)
+            told = paragraph(about, width - 2, palette.muted)
             if not entry.copy:  # the same height for every level, so that the board does not jump
                 told = [*told, [], []][: 3 if width < 100 else 2]
-            lines = [[Span(title, palette.text, flags=BOLD), Span(facts, palette.muted)], *told]
-        return [[gap(1), *line] for line in lines]
+            lines = [[bold(title), muted(facts)], *told]
+        return indented(lines)
 
     def _description(self, entry: Entry) -> tuple[str, str, str]:
         if entry.copy:

@@ -1,6 +1,7 @@
-"""The play screen's panels: where each goes, what it shows, and the mouse."""
+"""The play screen's panels: where each goes, what it shows, and which cell is pointed at."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
@@ -9,25 +10,65 @@ from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
 
 from engine.actions import Action
-from engine.level.level import Cell, place
+from engine.level.level import Cell, Level, place
+from engine.run.state import LearnerState
 from tui.navigation import Navigator
 from tui.panels import bars, curves
-from tui.panels.bars import timeline
-from tui.panels.caption import caption, rival_caption
+from tui.panels.bars import caption, rival_caption, timeline
 from tui.panels.overlays import Overlays, scene_of
 from tui.panels.update import update_lines
 from tui.render.board.scene import Scene
-from tui.render.lines import Line
+from tui.render.lines import Line, packed
 from tui.render.palette import Palette
-from tui.reports.curves import TITLES, most_telling
+from tui.reports.charts import TITLES, most_telling
 from tui.screens.play import footnote
 from tui.screens.play.arrangement import FOOTNOTE_ROWS, Arrangement, arrange
 from tui.screens.play.inspector import inspector_line, inspector_lines
-from tui.screens.play.pointer import Pointer
 from tui.session.analysis import QUICK_STATES
 from tui.session.session import Session
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, screen_bar, set_title, slowed
+
+
+@dataclass
+class Pointer:
+    chosen: Cell | None = None  # by the arrow keys or a click
+    hovered: Cell | None = None
+    following: bool = True  # until the user pans away
+
+    @property
+    def cell(self) -> Cell | None:
+        return self.hovered or self.chosen
+
+    def inspected(self, state: LearnerState) -> Cell:
+        """With no cursor, the cell that the latest move was made from."""
+        if self.cell is not None:
+            return self.cell
+        if state.settings.plans:
+            return state.world.cell_of(int(state.world.starts[0]))
+        return state.world.cell_of(state.moved.state if state.moved else state.now.state)
+
+    def to_follow(self, state: LearnerState, blurred: bool) -> Cell | None:
+        if not self.following:
+            return None
+        return self.chosen or (None if blurred or state.settings.plans else state.world.cell_of(state.now.state))
+
+    def choose(self, cell: Cell | None) -> None:
+        """Choosing the chosen cell again, or none, puts the cursor away."""
+        self.chosen, self.hovered = None if cell == self.chosen else cell, None
+        self.following = self.chosen is None
+
+    def move(self, state: LearnerState, down: int, right: int) -> None:
+        level, (row, column) = state.world.level, self.inspected(state)
+        self.chosen = min(max(row + down, 0), level.rows - 1), min(max(column + right, 0), level.columns - 1)
+        self.hovered, self.following = None, True
+
+    def put_away(self) -> None:
+        self.chosen, self.hovered, self.following = None, None, True
+
+    def keep_within(self, level: Level) -> None:
+        if any(cell[0] >= level.rows or cell[1] >= level.columns for cell in (self.chosen, self.hovered) if cell):
+            self.put_away()
 
 
 class PlayView(Vertical):
@@ -36,14 +77,14 @@ class PlayView(Vertical):
         self.session, self._wake, state = session, wake, session.trainer.state
         self.overlays, self.pointer = Overlays(curve=most_telling(state.world, state.settings)), Pointer()
         self.boards = [Board(partial(self._scene, index), partial(self._caption, index)) for index in range(2)]
-        self._curve = Canvas(slowed(self._curve_lines, lambda: session.is_busy), id="curve", classes="panel")
-        self._spark = Canvas(slowed(self._spark_lines, lambda: session.is_busy), id="spark")
+        self._curve = Canvas(slowed(self._curve_lines, lambda: session.is_busy), classes="panel")
+        self._spark = Canvas(slowed(self._spark_lines, lambda: session.is_busy))
         self._inspector = Canvas(slowed(self._inspector_lines, lambda: session.is_blurred), id="inspector")
         self._update = Canvas(slowed(self._update_lines, lambda: session.is_blurred), id="update", classes="panel")
-        self._footnote = Canvas(self._footnote_lines, id="footnote")
-        self._boards = Container(*(board.add_class("panel") for board in self.boards), id="boards")
-        self._panels = Container(self._curve, self._inspector.add_class("panel"), id="panels")
-        self._stage = Container(self._boards, self._panels, id="stage")
+        self._footnote = Canvas(self._footnote_lines)
+        self._boards = Container(*(board.add_class("panel") for board in self.boards))
+        self._panels = Container(self._curve, self._inspector.add_class("panel"))
+        self._stage = Container(self._boards, self._panels)
         self._arranged: tuple[object, ...] = ()
         self._plan = Arrangement(False, "none", 0, False)
 
@@ -60,13 +101,18 @@ class PlayView(Vertical):
     def inspected(self) -> Cell:
         return self.pointer.inspected(self.session.trainer.state)
 
+    @property
+    def curve_kind(self) -> str:
+        """A planner plays no episodes, so its error is all that there is to plot."""
+        return "error" if all(one.state.settings.plans for one in self.session.trainers) else self.overlays.curve
+
     def update(self) -> None:
         """Before each frame is drawn."""
         session = self.session
         self.pointer.keep_within(session.world.level)
         self._arrange()
         self._share_rows()
-        set_title(self._curve, TITLES[curves.kind_shown(session.trainers, self.overlays.curve)])
+        set_title(self._curve, TITLES[self.curve_kind])
         set_title(self._inspector, f"Cell {place(self.inspected)}")
         set_title(self._update, "Last sweep" if session.trainer.state.settings.plans else "Last update")
         has_rival = len(session.trainers) > 1
@@ -74,8 +120,7 @@ class PlayView(Vertical):
             board.is_rationed, board.is_headed = session.is_blurred, has_rival
             board.follow = self.pointer.to_follow(trainer.state, session.is_blurred)
             set_title(board, bars.name_of(trainer, session.trainers) if has_rival else "Board")
-            if board.has_class("chosen") != (has_rival and trainer is session.trainer):
-                board.toggle_class("chosen")
+            board.set_class(has_rival and trainer is session.trainer, "chosen")
 
     def _arrange(self) -> None:
         session, size = self.session, self.app.size
@@ -100,13 +145,10 @@ class PlayView(Vertical):
     def _share_rows(self) -> None:
         """An explanation that needs the room takes that of the equation, while no one can be reading that."""
         session = self.session
-        is_covering = footnote.is_explaining(session) and (
-            session.is_blurred or (session.is_over and not session.is_busy)
-        )
+        is_unread = session.is_blurred or (session.is_over and not session.is_busy)
+        is_covering = is_unread and footnote.is_explaining(session)
         if is_covering:
-            is_covering = (
-                len(footnote.packed(self._messages(self._footnote.palette), self.size.width, 100)) > FOOTNOTE_ROWS
-            )
+            is_covering = len(packed(self._messages(self._footnote.palette), self.size.width, 100)) > FOOTNOTE_ROWS
         self._footnote.styles.height = FOOTNOTE_ROWS + is_covering * self._plan.update_rows
         self._update.display = not is_covering
 
@@ -117,7 +159,7 @@ class PlayView(Vertical):
         self.pointer.move(self.session.trainer.state, down * stride, right * stride)
 
     def pan(self, move: Action) -> None:
-        self.pointer.let_go()
+        self.pointer.following = False
         for board in self.boards:
             board.pan_toward(move)
 
@@ -138,7 +180,7 @@ class PlayView(Vertical):
     @on(events.MouseScrollDown)
     @on(events.MouseScrollUp)
     def _stop_following(self) -> None:
-        self.pointer.let_go()
+        self.pointer.following = False
 
     # What each panel shows
 
@@ -153,9 +195,9 @@ class PlayView(Vertical):
     def _caption(self, index: int, scene: Scene | None, palette: Palette, width: int) -> Sequence[Line]:
         if scene and len(self.session.trainers) > 1:
             return [rival_caption(self.session, index, palette, width)]
-        return (
-            [caption(self.session.trainer, scene, self.overlays, palette, width)] if scene and self._plan.framed else []
-        )
+        if scene and self._plan.framed:
+            return [caption(self.session.trainer, scene, self.overlays, palette, width)]
+        return []
 
     def _messages(self, palette: Palette) -> list[Line]:
         session, said = self.session, list(footnote.urgent(self.session, palette))
@@ -164,7 +206,7 @@ class PlayView(Vertical):
         return [*said, *footnote.remarks(session, self.overlays, palette)]
 
     def _footnote_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
-        lines, scene = footnote.packed(self._messages(palette), width, height), self.boards[0].scene
+        lines, scene = packed(self._messages(palette), width, height), self.boards[0].scene
         if not self._plan.framed and len(self.session.trainers) == 1 and scene and len(lines) < height:
             lines.insert(0, caption(self.session.trainer, scene, self.overlays, palette, width))
         return lines
@@ -173,12 +215,10 @@ class PlayView(Vertical):
         return update_lines(self.session.trainer, self.pointer.cell, palette, width, height)
 
     def _curve_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
-        kind = curves.kind_shown(self.session.trainers, self.overlays.curve)
-        return curves.curve_lines(self.session.trainers, kind, palette, width, height, not self._plan.framed)
+        return curves.curve_lines(self.session.trainers, self.curve_kind, palette, width, height, not self._plan.framed)
 
     def _spark_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
-        trainers = self.session.trainers
-        return [curves.spark_line(trainers, curves.kind_shown(trainers, self.overlays.curve), palette, width)]
+        return [curves.spark_line(self.session.trainers, self.curve_kind, palette, width)]
 
     def _inspector_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
         state, analysis = self.session.trainer.state, self.session.trainer.analysis
@@ -191,7 +231,7 @@ class Timeline(Canvas):
     """A click or a drag goes to any step."""
 
     def __init__(self, session: Session, wake: Callable[[], None]) -> None:
-        super().__init__(lambda palette, width, _: [timeline(session, palette, width)], id="timeline")
+        super().__init__(lambda palette, width, _: [timeline(session, palette, width)])
         self._session, self._wake = session, wake
 
     def on_mouse_down(self, event: events.MouseDown) -> None:

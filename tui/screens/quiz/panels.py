@@ -10,38 +10,30 @@ from engine.level.level import place
 from engine.runtime.agent import NO_ACTION
 from engine.runtime.recording import DIRECT
 from engine.wording import counted, plain, signed
-from tui.panels.asides import labelled
-from tui.panels.equation import Term, equation, terms_of
+from tui.panels.move import Term, action_name, entry_name, equation, story, terms_of
 from tui.panels.overlays import learnt_numbers
-from tui.panels.story import action_name, story
 from tui.render.board.scene import Mark, Scene, Tint
-from tui.render.colour import ink_on
-from tui.render.lines import BOLD, REVERSE, Line, Span, gap, joined, width_of, wrapped
+from tui.render.lines import Line, Span, all_wrapped, bold, gap, joined, labelled, muted, paragraph, width_of
 from tui.render.palette import Palette
-from tui.screens.quiz.question import Question
-from tui.screens.quiz.quiz import Quiz
-
-ANSWER_WIDTH = 10
+from tui.screens.quiz.quiz import Question, Quiz
 
 
 def quiz_lines(quiz: Quiz, palette: Palette, width: int, height: int) -> list[Line]:
     question = quiz.question
     if question is None or quiz.is_busy:
-        return wrapped(
-            [Span(quiz.problem or "Looking ahead for an update that changes something…", palette.text)], width
-        )
+        return paragraph(quiz.problem or "Looking ahead for an update that changes something…", width)
     terms = terms_of(question.update, question.before, question.before.settings.rule, palette)
     told = story(question.before.world, question.moved, palette, brief=width < 100)
-    lead = Span("Next move: " if quiz.answer is None else "", palette.accent, flags=BOLD)
-    facts = [[lead, *told], _givens(question, terms, palette), _source(question, palette)]
-    symbols, numbers = equation(terms, palette, question.digits)
+    lead = bold("Next move: " if quiz.answer is None else "", palette.accent)
+    facts = [[lead, *told], _givens(question, terms), _source(question, palette)]
+    symbols, numbers = equation(terms, question.digits)
     if width_of(symbols) > width:
-        symbols, numbers = equation(terms, palette, question.digits, tight=True)
+        symbols, numbers = equation(terms, question.digits, tight=True)
     if quiz.answer is None:
-        sums, last = [_rule(terms, palette)], _prompt(quiz, question, terms, palette)
+        sums, last = [_rule(terms)], []
     else:
-        sums, last = _working(question, symbols, numbers, palette, width), _verdict(question, quiz.answer, palette)
-    groups = [[line for part in group for line in wrapped(part, width)] for group in (facts, sums, [last])]
+        sums, last = _working(question, symbols, numbers, width), [_verdict(question, quiz.answer, palette)]
+    groups = [all_wrapped(group, width) for group in (facts, sums, last)]
     spare = height - sum(map(len, groups))
     del groups[0][max(0, len(groups[0]) + spare) :]  # the working repeats the facts, so they give way
     return [*groups[0], *([[]] if spare > 0 else []), *groups[1], *([[]] if spare > 1 else []), *groups[2]]
@@ -60,39 +52,35 @@ def highlighted(scene: Scene, question: Question, palette: Palette) -> Scene:
     return replace(scene, numbers=replace(numbers, visits=known), tints=[lit])
 
 
-def _rule(terms: list[Term | str], palette: Palette) -> Line:
-    return [Span(term, palette.muted) if isinstance(term, str) else Span(term.symbol, term.colour) for term in terms]
+def _rule(terms: list[Term | str]) -> Line:
+    return [muted(term) if isinstance(term, str) else Span(term.symbol, term.colour) for term in terms]
 
 
-def _givens(question: Question, terms: list[Term | str], palette: Palette) -> Line:
+def _givens(question: Question, terms: list[Term | str]) -> Line:
     """The value ahead is left out where picking it from the next cell's is part of the question."""
     _, *given, _ = [term for term in terms if isinstance(term, Term)]
     picks_one = question.before.settings.rule.learns in (Learns.BEST_POLICY, Learns.OWN_POLICY)
     if picks_one and question.update.ahead_value in question.next_values.values():
         given.pop()
-    return joined((labelled(f"{t.symbol} =", plain(t.value, question.digits), palette, t.colour) for t in given), 3)
+    return joined((labelled(f"{t.symbol} =", plain(t.value, question.digits), t.colour) for t in given), 3)
 
 
 def _source(question: Question, palette: Palette) -> Line:
     """Where the target's numbers come from."""
     update, world = question.update, question.before.world
-    line = [Span(_remark(question), palette.text)]
+    line = [Span(_remark(question))]
     if values := question.next_values:
         names = {action: action_name(world, update.ahead_state, action) for action in values}
-        row = (labelled(names[a], plain(q, question.digits), palette, palette.ahead) for a, q in values.items())
-        line += [Span(f"Q-values at {place(world.cell_of(update.ahead_state))}:  ", palette.text), *joined(row)]
+        row = (labelled(names[a], plain(q, question.digits), palette.ahead) for a, q in values.items())
+        line += [Span(f"Q-values at {place(world.cell_of(update.ahead_state))}:  "), *joined(row)]
         if update.ahead_action != NO_ACTION:
-            line += [
-                Span("   Its next move is ", palette.text),
-                Span(names[update.ahead_action], palette.text, flags=BOLD),
-            ]
+            line += [Span("   Its next move is "), bold(names[update.ahead_action])]
     return line
 
 
 def _remark(question: Question) -> str:
     update, world, settings = question.update, question.before.world, question.before.settings
-    cell = place(world.cell_of(update.state))
-    entry = cell if settings.predicts else f"{cell} {action_name(world, update.state, update.action)}"
+    entry = entry_name(question.before, update)
     if settings.rule.keeps is Keeps.EPISODE:
         return f"The episode ends. G is the discounted return since its first move, {entry}."
     if update.span > 1:
@@ -106,19 +94,20 @@ def _remark(question: Question) -> str:
     return f"s′ is {place(world.cell_of(update.ahead_state))}." if settings.predicts else ""
 
 
-def _prompt(quiz: Quiz, question: Question, terms: list[Term | str], palette: Palette) -> Line:
-    entry = next(term for term in terms if isinstance(term, Term))
-    box = Span(f" {quiz.typed}▏".ljust(ANSWER_WIDTH, "\xa0"), palette.updated, ink_on(palette.updated), BOLD | REVERSE)
-    note = Span(
-        quiz.problem or f"Round to {question.digits - 1} figures if need be.",
-        palette.bad if quiz.problem else palette.muted,
-    )
-    return [Span(f"The new {entry.symbol} is ", palette.text, flags=BOLD), box, gap(2), note]
+def prompt(quiz: Quiz, palette: Palette) -> tuple[Line, Line]:
+    """What stands before the answer, and after it."""
+    if (question := quiz.question) is None:
+        return [], []
+    entry, *_ = terms_of(question.update, question.before, question.before.settings.rule, palette)
+    assert isinstance(entry, Term)
+    advice = muted(f"Round to {question.digits - 1} figures if need be.")
+    note = Span(quiz.problem, palette.bad) if quiz.problem else advice
+    return [bold(f"The new {entry.symbol} is ")], [gap(2), note]
 
 
-def _working(question: Question, symbols: Line, numbers: Line, palette: Palette, width: int) -> list[Line]:
-    target = labelled("target", plain(question.update.target, question.digits), palette)
-    error = labelled("TD error", signed(question.update.error, question.digits), palette)
+def _working(question: Question, symbols: Line, numbers: Line, width: int) -> list[Line]:
+    target = labelled("target", plain(question.update.target, question.digits))
+    error = labelled("TD error", signed(question.update.error, question.digits))
     if width_of(symbols) + 3 + max(width_of(target), width_of(error)) <= width:
         return [[*symbols, gap(3), *target], [*numbers, gap(3), *error]]
     return [symbols, numbers, joined([target, error], 3)]
@@ -127,8 +116,8 @@ def _working(question: Question, symbols: Line, numbers: Line, palette: Palette,
 def _verdict(question: Question, answer: float, palette: Palette) -> Line:
     new = plain(question.update.new, question.digits)
     if math.isnan(answer):
-        return [Span(f"It is {new}.", palette.text, flags=BOLD)]
+        return [bold(f"It is {new}.")]
     if question.is_right(answer):
-        return [Span(f"✓ Right: {new}.", palette.good, flags=BOLD)]
-    wrong = Span(f"✗ It is {new}, not {plain(answer, 8)}. ", palette.bad, flags=BOLD)
-    return [wrong, Span(question.slip(answer), palette.text)]
+        return [bold(f"✓ Right: {new}.", palette.good)]
+    wrong = bold(f"✗ It is {new}, not {plain(answer, 8)}. ", palette.bad)
+    return [wrong, Span(question.slip(answer))]

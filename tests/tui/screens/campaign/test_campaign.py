@@ -4,8 +4,7 @@ from engine.campaign.progress import Progress
 from tests.tui.game import playing
 from tests.tui.waiting import outcome_of
 from tui.render.ascii import to_ascii
-from tui.screens.campaign.map import MapLayout
-from tui.screens.campaign.map_screen import CampaignScreen
+from tui.screens.campaign.map_screen import CampaignScreen, MapLayout
 from tui.screens.campaign.stages import campaign, next_unfinished
 from tui.screens.play.screen import PlayScreen
 from tui.screens.quiz.screen import OpeningQuiz
@@ -46,6 +45,7 @@ async def test_the_campaign_is_won_from_title_to_end_by_keys_alone():
             await game.press("enter")
         assert_shown(game, "Campaign complete", "★ 30 of 30", campaign()[0].stage.lesson)
         await game.press("pagedown", "pagedown", "pagedown")
+        await game.until(lambda: campaign()[-1].stage.lesson in game.prose)
         assert_shown(game, campaign()[-1].stage.lesson)
         await game.press("escape", "escape")
         assert "★ 30/30" in game.text

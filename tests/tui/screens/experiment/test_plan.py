@@ -9,11 +9,10 @@ from engine.level.reading import Overrides, load_level
 from engine.run.student import StudentRule
 from tests.tui.game import opening_of
 from tui.cli.commands import compare
-from tui.reports.names import full_name
+from tui.reports.results import full_name
 from tui.screens.experiment.plan import command_for, level_words, plan_for
-from tui.screens.experiment.setup_fields import PlanFields
-from tui.session.opening import Opening
-from tui.session.session import Session
+from tui.screens.experiment.setup import PlanFields
+from tui.session.session import Opening, Session
 
 
 def planned(level="cliff", *agents):
@@ -43,7 +42,7 @@ def test_who_takes_part(level, agents, expected):
 def test_the_rival_has_the_settings_that_are_in_force_now():
     session = Session(opening_of("cliff", ["q-learning:seed=7:episodes=40"]))
     session.step()
-    session.retune({"epsilon": 0.3})
+    session.retune({**session.trainer.typed, "epsilon": 0.3})
     ours, rival = plan_for(session)[0].experiment().configurations
     assert ours.settings == session.trainer.state.settings
     assert rival.settings == replace(ours.settings, agent="sarsa")
