@@ -7,7 +7,7 @@ from pathlib import Path
 import levels
 from engine.level.reading import load_level
 from tui.app import GridApp
-from tui.session.opening import Opening
+from tui.session.session import Opening
 
 
 async def main():

@@ -55,10 +55,9 @@ class Navigator(App[None]):
     async def go_back(self, screen: Screen[Any]) -> None:
         """To the screen below, which is the menu if there is none."""
         if screen.is_active:
-            with self.batch_update():
-                self.pop_screen()
-                if len(self.screen_stack) == 1:
-                    await self.show_menu()
+            self.pop_screen()
+            if len(self.screen_stack) == 1:
+                await self.show_menu()
 
     async def open(self, opening: Opening) -> None:
         await self.play(Session(opening, self.clock))

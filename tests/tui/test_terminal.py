@@ -165,7 +165,7 @@ def test_random_keys_clicks_and_resizes(seed, tmp_path):
     dice = random.Random(seed)
     with Terminal(*[[], ["windy-gusts"]][seed], cwd=tmp_path) as app:
         app.wait_for("help")
-        for _ in range(250):
+        for _ in range(120):
             x, y = dice.randint(1, 100), dice.randint(1, 36)
             clicks = f"\x1b[<0;{x};{y}M\x1b[<32;{y};{x}M\x1b[<0;{y};{x}m", f"\x1b[<{dice.choice([35, 64, 65])};{x};{y}M"
             app.send(

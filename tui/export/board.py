@@ -93,7 +93,7 @@ def _wind(world: World, size: float) -> Iterator[str]:
     y = world.level.rows * size + 18
     for column, push in enumerate(world.level.wind):
         if push and size >= WITH_ARROW:
-            words = f"{'wind ' * (size >= WITH_VALUE)}{'↑' if push > 0 else '↓'}{abs(push)}"
+            words = f"{'wind ' if size >= WITH_VALUE else ''}{'↑' if push > 0 else '↓'}{abs(push)}"
             yield centred((column + 0.5) * size, y, words, min(LEGEND_SIZE, 8 + size / 10), LIGHT.accent)
 
 

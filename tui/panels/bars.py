@@ -80,7 +80,7 @@ def _pace(session: Session, palette: Palette, roomy: bool) -> Span:
         return bold("▶▶ turbo" + (", compiling" if roomy else "…") * waiting, palette.updated)
     moves = rate or float(f"{automatic_speed(trainer.state):.2g}")
     count = f"{moves:,.0f}" if moves < 10_000 else fitted(moves, 4)
-    pace = "turbo" if rate == TURBO else f"{'auto ' * (rate is None)}{count}{' steps' * roomy}/s"
+    pace = "turbo" if rate == TURBO else f"{'auto ' if rate is None else ''}{count}{' steps' if roomy else ''}/s"
     if session.playing:
         return bold(f"▶ {pace}", palette.good)
     stopped = "■ done" if session.is_over else "‖ paused"

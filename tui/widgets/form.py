@@ -137,7 +137,7 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         self._note.update(Content.styled(printable(error.message), "$error"), layout=False)
 
     async def update_rows(self) -> None:
-        async with self.batch():
+        async with self.lock:  # not a batch: Textual loops for ever if the terminal is resized twice during one
             self.fields = self._fields_of(self.edits)
             self.field = next((one for one in self.fields if one.name == self.field.name), self.fields[0])
             old, self._controls, mounting = self._controls, {}, []

@@ -64,7 +64,7 @@ class Camera:
 def _draw_wind(surface: Surface, level: Level, view: Viewport, palette: Palette) -> None:
     for column, push in enumerate(level.wind[view.left : view.left + view.columns], view.left):
         if push:
-            text = f"{'↑' if push > 0 else '↓'}{abs(push)}{'±1' * (level.gusts and view.zoom.width > 4)}"
+            text = f"{'↑' if push > 0 else '↓'}{abs(push)}{'±1' if level.gusts and view.zoom.width > 4 else ''}"
             x, _ = view.place_of(view.top, column)
             x += max(0, view.zoom.centre[0] - len(text) // 2)
             surface.write(x, view.y + view.size[1], text, palette.accent, flags=BOLD)

@@ -48,7 +48,7 @@ def knob_fields(attempts: Attempts) -> list[Field]:
     fields = []
     for name, values in attempts.stage.knobs.items():
         choices, symbol = [spelt(value) for value in values], SYMBOLS.get(name, "")
-        about = f"{OPTIONS[name].help[:-1]}{f' {symbol}' * (len(symbol) == 1)}: {', '.join(choices)}"
+        about = f"{OPTIONS[name].help[:-1]}{f' {symbol}' if len(symbol) == 1 else ''}: {', '.join(choices)}"
         fields.append(Field(name, spelt(attempts.start[name]), choices, about, typed=False))
     return fields
 

@@ -87,9 +87,8 @@ The curve: the mean over those seeds at each episode, with its 95% confidence ba
     async def next_stage(self) -> None:
         """Not before the score is in, or its stars would be lost."""
         if not self._is_scoring:
-            with self.app.batch_update():
-                await self.leave()
-                await self._move_on()
+            await self.leave()
+            await self._move_on()
 
     async def reveal(self) -> None:
         self.attempts.reveal_solution()

@@ -60,7 +60,7 @@ class Plan:
         if not self.agents:
             raise InputError("no agent is taking part; choose at least one")
         if len({fit(self.world, self._in_full(agent)) for agent in self.agents}) < len(self.agents):
-            raise InputError(f"two agents are the same{' but for what is swept' * bool(self.sweep)}; change one")
+            raise InputError(f"two agents are the same{' but for what is swept' if self.sweep else ''}; change one")
         specs, shared = self.terms()
         experiment = api.plan(self.world, specs, self.runs, self.sweeps, None, shared)
         if any(configuration.settings.episodes > MOST_EPISODES for configuration in experiment.configurations):

@@ -62,7 +62,7 @@ class Why(Dialog[int]):
     def compose(self) -> ComposeResult:
         for name, width in COLUMNS.items():
             self._table.add_column(Text(name, justify="right"), width=width + 1)
-        self._table.add_column("  from")
+        self._table.add_column("  from", width=26)
         self._table.display = not self._run.state.settings.plans
         with self.box("←→ action  ↑↓ update  enter jump there  esc close"):
             yield from (self._tabs, self._plot, self._caption, self._table)

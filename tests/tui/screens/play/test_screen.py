@@ -299,9 +299,10 @@ async def test_a_run_is_saved_and_exported_by_key(tmp_path, monkeypatch):
         await game.press("e", "S", "enter")
         await game.until(lambda: "Saved at step" in game.text)
         assert np.array_equal(load_run(tmp_path / "cliff-walking.gridrun").state.q, game.session.trainer.state.q)
-        for written in (1, 2):
+        for name in ("cliff-walking-table.csv", "cliff-walking-2-table.csv"):
             await game.press("X")
-            await game.until(lambda: len(list(tmp_path.glob("*.csv"))) == written)  # noqa: B023
+            await game.until(lambda: name in game.text)  # noqa: B023
+            assert (tmp_path / name).exists()
 
 
 async def test_saving_never_replaces_another_file(tmp_path, monkeypatch):
