@@ -50,8 +50,9 @@ def _subject(typed: Typed) -> str:
 def _lines(world: World, exact: api.Exact, typed: Typed) -> list[str]:
     found, whose = exact.by_state, "The policy followed" if typed["follow"] else "This policy"
     within = f" within {counted(exact.max_steps, 'move')}" if exact.max_steps else ""
+    averaged = ", averaged over starts" if len(world.starts) > 1 else ""
     sentences = [
-        f"Value at the start{', averaged over starts' if len(world.starts) > 1 else ''}: {plain(found.start_value, 5)}.",
+        f"Value at the start{averaged}: {plain(found.start_value, 5)}.",
         f"{whose} ends on a goal{within} with probability {plain(found.success)}.",
     ]
     if typed["follow"] or typed["sweeps"] is not None:

@@ -58,7 +58,7 @@ def legend(scene: Scene, name: str, palette: Palette) -> Line:
         return [Span(name, palette.muted)]
     shades = shades_for(scene.numbers, palette)
     low, middle, high = (
-        Span(f" {'≈' * scene.is_sampled}{plain(mark, 3)} ", palette.text) for mark in scene.scale.marks
+        Span(f" {'≈' if scene.is_sampled else ''}{plain(mark, 3)} ", palette.text) for mark in scene.scale.marks
     )
     swatches = [Span(glyph, shade, shade) for glyph, shade in zip("░░▒▓██", shades[::3], strict=True)]
     return [Span(name, palette.muted), low, *swatches[:3], middle, *swatches[3:], high]
