@@ -20,7 +20,7 @@ from engine.campaign.stage import Stage
 from engine.errors import printable
 from engine.level.reading import LevelFile
 from tui.navigation import Navigator
-from tui.render.palette import BASIC, DARK, LIGHT, PALETTES
+from tui.render.palette import DARK, LIGHT, PALETTES, SUITED
 from tui.session.document import Document
 from tui.session.recovery.copies import RecoveryCopies
 from tui.session.run_file import RunFile
@@ -64,8 +64,8 @@ class GridApp(Navigator):
         self.set_class(opening.ascii, "ascii", update=False)
         for palette in PALETTES.values():
             self.register_theme(theme_of(palette))
-        self._dark = BASIC if self.console.color_system == "standard" else DARK
-        self.theme = (LIGHT if opening.light or self.progress.preference("light", False) else self._dark).name
+        self._dark, self._light = SUITED.get(self.console.color_system or "", (DARK, LIGHT))
+        self.theme = (self._light if opening.light or self.progress.preference("light", False) else self._dark).name
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         # Textual's own answer to NO_COLOR is shades of grey, which are still colours.
@@ -177,8 +177,8 @@ class GridApp(Navigator):
             await self.push_screen(Help([*self.screen.ACTIONS, *EVERYWHERE], self.screen.HELP))
 
     def switch_theme(self) -> None:
-        self.theme = (self._dark if self.theme == LIGHT.name else LIGHT).name
-        self._remember("light", self.theme == LIGHT.name)
+        self.theme = (self._dark if self.theme == self._light.name else self._light).name
+        self._remember("light", self.theme == self._light.name)
 
     def switch_motion(self) -> None:
         self.reduced_motion = not self.reduced_motion

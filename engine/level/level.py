@@ -32,6 +32,21 @@ class Kind(StrEnum):
 
 
 DEFAULT_REWARDS = {Kind.GOAL: 10.0, Kind.HOLE: -100.0, Kind.CLIFF: -100.0}
+COLOURS = {
+    "red": 0xD7413A,
+    "orange": 0xF08A24,
+    "yellow": 0xF2D43F,
+    "lime": 0xA5D63C,
+    "green": 0x2F9E44,
+    "cyan": 0x7FDBF0,
+    "blue": 0x3B7DE8,
+    "purple": 0x9B5DE5,
+    "pink": 0xF78FC2,
+    "brown": 0x9A6232,
+    "grey": 0x8A8F9C,
+    "white": 0xF4F4F4,
+    "black": 0x16181F,
+}
 
 
 @dataclass(frozen=True)
@@ -42,6 +57,8 @@ class Tile:
     reward: float | None = None
     slip: float | None = None
     reward_sd: float = 0.0
+    name: str = ""
+    colour: str = ""  # one of COLOURS, or as in "#8a5a2b"
 
 
 NATIVE_TILES: Mapping[str, Tile] = {
@@ -99,6 +116,11 @@ class Level:
     @property
     def tiles_used(self) -> list[Tile]:
         return [self.tiles[symbol] for symbol in self.symbols_used]
+
+    @cached_property
+    def wall_share(self) -> float:
+        text, walls = "".join(self.grid), (symbol for symbol, tile in self.tiles.items() if tile.kind is Kind.WALL)
+        return sum(map(text.count, walls)) / len(text)
 
     @property
     def codes(self) -> Ints:

@@ -100,7 +100,8 @@ def _tiles(world: World) -> Iterator[str]:
             reward = "" if tile.kind is Kind.WALL else f" {spelt(world.reward_of(tile))}"
             slip = "" if tile.slip is None else f" slip {plain(tile.slip)}"
             noise = f" ± {plain(tile.reward_sd)}" if tile.reward_sd else ""
-            yield f"{symbol} {tile.kind}{reward}{noise}{slip}"
+            name = f" ({tile.name})" if tile.name else ""
+            yield f"{symbol} {tile.kind}{name}{reward}{noise}{slip}"
 
 
 def _first_text(typed: Typed) -> str:

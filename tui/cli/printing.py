@@ -16,7 +16,7 @@ from engine.options import Value
 from engine.wording import fitted, spelt
 from engine.world.world import NO_STATE, World
 from tui.cli.console import say
-from tui.render.arrows import UNVISITED, arrow_codes
+from tui.render.arrows import EXIT, UNVISITED, arrows_of, sets_of
 
 WIDEST_TEXT = 100
 TALLEST, TALLEST_WITH_VALUES = 60, 20
@@ -87,11 +87,13 @@ def _cell_width(level: Level, choices: Sequence[int]) -> int:
 def _arrow_lines(world: World, known: Bools, best: Bools) -> list[str]:
     if not (width := _cell_width(world.level, (3, 2, 1) if world.level.rows <= TALLEST_WITH_VALUES else (2, 1))):
         return []
-    arrows = [chr(code) for code in arrow_codes(best, known, world.is_exit).tolist()]
-    cells = [f" {arrow}"[-width:] for arrow in arrows]
-    for start in world.starts:
-        cells[start] = f"S{arrows[start]}"[-width:]
-    drawn = {arrow for arrow, is_exit in zip(arrows, world.is_exit, strict=True) if not is_exit}
+    sets, is_start = sets_of(best, known).tolist(), np.isin(np.arange(world.states), world.starts)
+    rooms = np.where(is_start | (width < 3), 1, 2).tolist()
+    arrows = [EXIT if ends else arrows_of(*tie) for *tie, ends in zip(sets, rooms, world.is_exit, strict=True)]
+    cells = [
+        f"{'S' if starts else ' '}{arrow}"[-min(width, 2) :] for arrow, starts in zip(arrows, is_start, strict=True)
+    ]
+    drawn = set(arrows) - {EXIT}
     ties = " ".join(sorted(drawn - {*(action.glyph for action in world.actions), UNVISITED}))
     key = [f"{ties}  best moves that tie"] if ties else []
     key += [f"{UNVISITED}  not visited"] if UNVISITED in drawn else []

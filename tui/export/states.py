@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from engine import solver
 from engine.analysis.reference import ReferenceValues, best_policy, best_return, target_policy_of
 from engine.arrays import Floats, Ints
@@ -15,9 +13,7 @@ from engine.world.world import World
 from tui.export.board import board_svg
 from tui.export.curves import SvgSeries, curves_svg
 from tui.export.tables import table_csv
-from tui.reports.charts import TITLES
-
-SMOOTHING_SHARE = 25  # a running mean spans this share of a curve
+from tui.reports.charts import SMOOTHING_SHARE, smoothed, title_of
 
 
 def run_files(runs: Sequence[Run], curve: str) -> dict[str, bytes]:
@@ -44,7 +40,7 @@ def state_table(state: LearnerState) -> str:
 
 def run_curves(runs: Sequence[Run], kind: str) -> str:
     states = [run.state for run in runs]
-    first, title = states[0], titled(states[0].world, TITLES[kind])
+    first, title = states[0], titled(states[0].world, title_of(kind, states[0].settings))
     if kind == "error":
         errors = [_errors(label, run) for label, run in zip(_labels(states), runs, strict=True)]
         return curves_svg(list(filter(None, errors)), title, "Sweep" if first.settings.plans else "Step", "RMS error")
@@ -53,7 +49,7 @@ def run_curves(runs: Sequence[Run], kind: str) -> str:
     series = []
     for label, state in zip(_labels(states), states, strict=True):
         raw = state.curve.returns if kind == "return" else state.curve.lengths
-        series.append(SvgSeries(label, state.curve.episodes, _running_mean(raw, span), raw=raw if span > 1 else None))
+        series.append(SvgSeries(label, state.curve.episodes, smoothed(raw, span), raw=raw if span > 1 else None))
     best = None
     # For a prediction it would be the return of the policy followed, which is not the best.
     if kind == "return" and not any(state.settings.predicts for state in states):
@@ -90,11 +86,3 @@ def _labels(states: Sequence[LearnerState]) -> list[str]:
         ", ".join([state.settings.title, *(f"{name} {own[name]}" for name in own if name in differing - {"agent"})])
         for state, own in zip(states, in_force, strict=True)
     ]
-
-
-def _running_mean(values: Floats, span: int) -> Floats:
-    """Centred, and narrower toward the start, so that the first episodes do not drag down later ones."""
-    at, sums = np.arange(len(values)), np.concatenate([[0.0], np.cumsum(values)])
-    reach = np.minimum(at // 2, span // 2)
-    first, end = at - reach, np.minimum(at + reach + 1, len(values))
-    return np.asarray((sums[end] - sums[first]) / (end - first))

@@ -1,4 +1,4 @@
-"""The one-line panels: the header, the status line, the timeline and the caption under a board."""
+"""The one-line panels: the pace, the timeline, the status line, and a learner's settings and greedy policy."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,7 @@ from engine.options import Value
 from engine.run.state import LearnerState
 from engine.settings import Settings
 from engine.wording import fitted, percent, plain
-from tui.panels.overlays import Overlays
-from tui.render.board.colouring import legend
-from tui.render.board.scene import Scene
-from tui.render.lines import Line, Span, bold, clipped, fitting, gap, joined, labelled, muted, spread, width_of
+from tui.render.lines import Line, Span, bold, fitting, gap, joined, labelled, muted, spread, width_of
 from tui.render.palette import Palette
 from tui.reports.results import SYMBOLS
 from tui.session.session import Session
@@ -20,11 +17,11 @@ from tui.session.trainer import TURBO, Trainer, automatic_speed
 QUIET = {"epsilon_decay": 1, "epsilon_min": 0, "q0": 0, "lambda": 0, "planning": 0, "policy": "epsilon-greedy"}
 ELSEWHERE = ("agent", "episodes", "n")
 SPENT_EPSILON = 1e-6
-PACE_WIDTH = 30
+BRIEF_PACE, ROOMY_PACE = 19, 31  # columns
 # Left for the keys in the status line, before the return is given any.
 KEYS_WIDTH = 40
-RUN_KEYS = ("n", "step"), ("t", "turbo"), ("b", "back"), ("s", "settings"), ("v", "overlay"), ("u", "until")
-MORE_KEYS = ("y", "why"), ("2", "versus"), ("x", "many seeds"), ("m", "edit")
+RUN_KEYS = ("n", "step"), ("t", "turbo"), ("b", "back"), ("s", "settings"), ("v", "numbers"), ("u", "until")
+MORE_KEYS = ("y", "why"), ("2", "versus"), ("x", "many seeds"), ("P", "present"), ("m", "edit")
 DRIVING_KEYS = ("arrows", "move"), ("d", "stop driving")
 WALKS = {"goal": "goal in {moves:,}", "hole": "hole in {moves:,}", "loop": "loops"}
 
@@ -52,21 +49,8 @@ def name_of(trainer: Trainer, trainers: Sequence[Trainer]) -> str:
     return " ".join([own.title, *("".join(_setting(*pair)) for pair in apart)])
 
 
-def header(session: Session, palette: Palette, width: int) -> Line:
-    state, level = session.trainer.state, session.world.level
-    for roomy in (True, False):
-        brand = [bold(" gridtui  ", palette.agent) if roomy else gap(1)]
-        pace = [_pace(session, palette, roomy), gap(1)]
-        settings = settings_line(state.settings, state.now.epsilon, palette.series[session.focus], roomy)
-        shape = f" {level.rows}×{level.columns}, {level.format} format" if roomy else f" {level.format}"
-        form = muted(shape)
-        # The pace keeps room for its longest words, so that the rest holds still.
-        room = width - width_of([*brand, form, *settings]) - max(width_of(pace), PACE_WIDTH * roomy) - 3
-        if room >= len(level.name):
-            break
-    name = [*brand, *clipped([bold(level.name)], max(room, 6)), form]
-    start = min((width - width_of(settings)) // 2, width - width_of(settings) - PACE_WIDTH)
-    return spread([*name, gap(max(2, start - width_of(name))), *settings], pace, width)
+def pace(session: Session, palette: Palette, width: int) -> Line:
+    return [gap(1), _pace(session, palette, width >= ROOMY_PACE)]
 
 
 def _pace(session: Session, palette: Palette, roomy: bool) -> Span:
@@ -77,14 +61,17 @@ def _pace(session: Session, palette: Palette, roomy: bool) -> Span:
         return bold("◆ you drive", palette.agent)
     if rate == TURBO and session.playing:
         waiting = any(trainer.is_compiling for trainer in session.trainers)
-        return bold("▶▶ turbo" + (", compiling" if roomy else "…") * waiting, palette.updated)
+        return bold(
+            "▶▶ turbo, compiling" if waiting and roomy else "▶▶ turbo…" if waiting else "▶▶ turbo", palette.updated
+        )
     moves = rate or float(f"{automatic_speed(trainer.state):.2g}")
+    unit = " sweeps" if trainer.state.settings.plans else " steps"
     count = f"{moves:,.0f}" if moves < 10_000 else fitted(moves, 4)
-    pace = "turbo" if rate == TURBO else f"{'auto ' if rate is None else ''}{count}{' steps' if roomy else ''}/s"
+    speed = "turbo" if rate == TURBO else f"{'auto ' if rate is None else ''}{count}{unit if roomy else ''}/s"
     if session.playing:
-        return bold(f"▶ {pace}", palette.good)
+        return bold(f"▶ {speed}", palette.good)
     stopped = "■ done" if session.is_over else "‖ paused"
-    return bold(f"{stopped} ({pace})" if roomy or rate is not None else stopped, palette.muted)
+    return bold(f"{stopped} ({speed})" if roomy or rate is not None else stopped, palette.muted)
 
 
 def episode_of(state: LearnerState) -> tuple[int, float]:
@@ -98,10 +85,11 @@ def episode_of(state: LearnerState) -> tuple[int, float]:
 def status(session: Session, palette: Palette, width: int) -> Line:
     state, budget = session.trainer.state, session.trainer.run.budget
     episode, score = episode_of(state)
-    out_of = muted(f" of {max(budget, episode):,}" if width >= 60 and not state.settings.plans else "")
+    out_of = muted(f" of {max(budget, episode):,}" if width >= 60 else "")
     parts = [[*labelled("Episode", f"{episode:,}"), out_of], labelled("Step", f"{state.now.step:,}")]
-    if not state.settings.plans:
-        parts.append(labelled("Return", plain(score).ljust(5)))
+    parts.append(labelled("Return", plain(score).ljust(5)))
+    if state.settings.plans:
+        parts = [labelled("Sweep", f"{state.now.step:,}")]
     right = joined(parts if width_of(joined(parts)) <= width - KEYS_WIDTH else parts[:2])
     toggle = "space", "pause" if session.is_busy else "play"
     keys = DRIVING_KEYS if session.is_driven else (toggle, *RUN_KEYS, *MORE_KEYS)
@@ -130,23 +118,6 @@ def key_hints(hints: Sequence[tuple[str, str]], palette: Palette, width: int) ->
     return [gap(1), *fitting(parts, width - 1)]
 
 
-def caption(trainer: Trainer, scene: Scene, overlays: Overlays, palette: Palette, width: int) -> Line:
-    left, right = greedy_summary(trainer, palette), legend(scene, _overlay_name(trainer, overlays), palette)
-    return [gap(1), *spread(left, right if width_of([*left, *right]) + 3 <= width else right[:1], width - 2)]
-
-
-def rival_caption(session: Session, index: int, palette: Palette, width: int) -> Line:
-    """The longest form that fits. The learner's name is the last thing to go."""
-    trainer, colour = session.trainers[index], palette.series[index]
-    mark, state = Span("▶ " if index == session.focus else "  ", colour), trainer.state
-    full = settings_line(state.settings, state.now.epsilon, colour)
-    name = [bold(name_of(trainer, session.trainers), colour)]
-    summary, episode = greedy_summary(trainer, palette), muted(f"  episode {episode_of(state)[0]:,}")
-    forms = ((full, [*summary, episode]), (full, summary), (name, summary), (name, summary[1:2]))
-    left, right = next((form for form in forms if width_of([*form[0], *form[1]]) + 5 <= width), (name, []))
-    return spread([mark, *left], right, width - 1)
-
-
 def greedy_summary(trainer: Trainer, palette: Palette) -> Line:
     """A label, then the figure."""
     state, analysis = trainer.state, trainer.analysis
@@ -166,10 +137,3 @@ def greedy_summary(trainer: Trainer, palette: Palette) -> Line:
     best = muted(f" (best policy's {percent(exact.optimum.success)})")
     ink = palette.good if verdict.solved else palette.text
     return [*labelled("greedy success:", percent(verdict.success), ink), best]
-
-
-def _overlay_name(trainer: Trainer, overlays: Overlays) -> str:
-    settings = trainer.state.settings
-    if overlays.values == "Q-values" and (settings.predicts or settings.plans):
-        return "values"
-    return {"Q-values": "max Q", "error": "largest error"}.get(overlays.values, overlays.values)

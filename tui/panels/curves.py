@@ -1,6 +1,7 @@
 """The learning curve: return, episode length or error, for each learner."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from tui.render.colour import mix
 from tui.render.lines import Line, Span, muted, paragraph
 from tui.render.palette import Palette
 from tui.render.plot import Series, plot, sparkline
+from tui.reports.charts import SMOOTHING_SHARE, smoothed
 from tui.session.trainer import Trainer
 
 # Under the x axis: with a border that has the title, and without.
@@ -44,9 +46,16 @@ def curve_lines(
         _series(trainer, kind, colour, "" if alone else name_of(trainer, trainers))
         for trainer, colour in zip(trainers, palette.series, strict=False)
     ]
+    if kind != "error":
+        raw, series = series, [replace(one, y=smoothed(one.y, len(one.y) // SMOOTHING_SHARE)) for one in series]
+        if alone and len(raw[0].y) >= 2 * SMOOTHING_SHARE:
+            series.insert(0, replace(raw[0], colour=mix(palette.frame, raw[0].colour, 0.1)))
     for trainer, colour in zip(trainers, palette.series, strict=False):
         if (ghost := trainer.run.ghost) is not None and kind != "error":
-            series.insert(0, Series(ghost.episodes, _column(ghost, kind), mix(palette.frame, colour, 0.15), "before"))
+            before = smoothed(_column(ghost, kind), len(ghost.episodes) // SMOOTHING_SHARE)
+            series.insert(
+                len(series) - len(trainers), Series(ghost.episodes, before, mix(palette.muted, colour, 0.15), "before")
+            )
     exact = first.analysis.exact(first.state)
     best = exact.best_return if exact and kind == "return" else None
     if exact and kind == "length" and not first.state.world.drifts:
@@ -59,9 +68,10 @@ def curve_lines(
         height,
         best=best,
         best_name=name,
-        title=AXES[kind][titled],
+        title=AXES[kind][titled].replace("step", "sweep" if first.state.settings.plans else "step"),
         from_first=kind != "error",
         trim=kind != "error",
+        from_zero=kind == "error",
         empty="No episode has finished yet",
     )
 

@@ -52,18 +52,27 @@ def reward_colour(reward: float, palette: Palette) -> int:
 
 def _happenings(world: World, moved: Moved, palette: Palette) -> list[Span]:
     events, landing = moved.events, place(world.landing_of(moved.state, moved.action, moved.outcome))
+    name = world.level.tile_at(world.landing_of(*moved[:3])).name
     heading = world.actions[world.heading[moved.action, moved.outcome]]
     drifts = (SLIPPED, f"slipped {heading.glyph}"), (BLOWN, "was blown")
     parts = [bold(words, palette.accent) for event, words in drifts if events & event]
     if events & FELL:
-        return [*parts, bold(f"fell, back to {place(world.cell_of(moved.next_state))}", palette.bad)]
+        return [
+            *parts,
+            bold(
+                f"fell{f' in the {name}' if name else ''}, back to {place(world.cell_of(moved.next_state))}",
+                palette.bad,
+            ),
+        ]
     if events & LOST:
-        return [*parts, bold(f"fell in the hole at {landing}", palette.bad)]
+        return [*parts, bold(f"fell in the {name or 'hole'} at {landing}", palette.bad)]
     if events & WON:
-        return [*parts, bold("reached the goal", palette.good)]
+        return [*parts, bold(f"reached the {name or 'goal'}", palette.good)]
     if events & BUMPED:
         parts.append(bold("bumped"))
-    return [*parts, Span(f"{'stayed at' if moved.next_state == moved.state else 'reached'} {landing}")]
+    if moved.next_state == moved.state:
+        return [*parts, Span(f"stayed at {landing}")]
+    return [*parts, Span(f"reached the {name} at {landing}" if name else f"reached {landing}")]
 
 
 class Term(NamedTuple):

@@ -7,17 +7,18 @@ import numpy as np
 
 from engine.algorithms.registry import Keeps
 from engine.arrays import Floats
-from engine.events import ENDED
+from engine.events import ENDED, FELL, WON
 from engine.level.level import Cell
 from engine.run.state import LearnerState
 from engine.runtime.agent import NO_ACTION
 from engine.runtime.recording import PLANNED
 from tui.render.board.layer import BoardLayer
-from tui.render.board.scene import Mark, Numbers, Scene, Tint
+from tui.render.board.scene import Figure, Mark, Numbers, Pose, Scene, Tint
 from tui.render.palette import Palette
+from tui.session.effects import heading_of
 from tui.session.trainer import Trainer
 
-VALUE_OVERLAYS = ("Q-values", "values", "visits", "exact values", "error", "no values")
+VALUE_OVERLAYS = ("values", "Q-values", "visits", "exact values", "error", "no values")
 NEED_REFERENCE = ("exact values", "error")
 CURVES = ("return", "length", "error")
 MOST_LIT = 2000
@@ -29,14 +30,17 @@ def cycled(choices: Sequence[str], chosen: str, direction: int = 1) -> str:
 
 @dataclass
 class Overlays:
-    values: str = VALUE_OVERLAYS[0]
+    values: str | None = None  # until one is chosen: Q-values where they have air round them, and otherwise values
     arrows: bool = True
     path: bool = True
     wrong: bool = False
     curve: str = CURVES[0]
 
-    def next_values(self, direction: int = 1) -> None:
-        self.values = cycled(VALUE_OVERLAYS, self.values, direction)
+    def shown_in(self, scene: Scene | None) -> str:
+        return self.values or ("Q-values" if scene and scene.shows_q else "values")
+
+    def next_values(self, scene: Scene | None, direction: int = 1) -> None:
+        self.values = cycled(VALUE_OVERLAYS, self.shown_in(scene), direction)
 
     def toggle(self, name: str) -> None:
         setattr(self, name, not getattr(self, name))
@@ -74,27 +78,37 @@ def scene_of(
     if reference and arrows is learnt and (overlays.wrong or overlays.values == "error"):
         scene = replace(scene, wrong=~reference.solution.best)
     if overlays.path and arrows is learnt and not state.settings.predicts and (route := trainer.analysis.route(state)):
-        scene = replace(scene, path=route.cells)
+        scene = replace(scene, path=route.learnt)
     if state.settings.plans:
         return scene
-    moved = state.moved
-    rests = lingers and not blurred and moved is not None and moved.events & ENDED
-    at = state.world.landing_of(*moved[:3]) if moved and rests else state.world.cell_of(state.now.state)
-    scene = replace(scene, agent=at, tints=_glows(state, palette))
-    if not blurred and overlays.values in VALUE_OVERLAYS[:2]:
-        scene = replace(scene, marks=_marks(state, palette, overlays.values == "values"))
-    return scene if time is None else trainer.effects.over(scene, state, time, palette)
+    scene = replace(scene, agent=_figure(state, lingers and not blurred), tints=_glows(state, palette))
+    if not blurred and overlays.values in (None, "values", "Q-values"):
+        scene = replace(scene, marks=_marks(state, palette))
+    return scene if time is None else trainer.effects.over(scene, time, palette)
+
+
+def _figure(state: LearnerState, lingers: bool) -> Figure:
+    world, moved = state.world, state.moved
+    if moved and moved.events & ENDED and lingers:
+        return Figure(*world.landing_of(*moved[:3]), Pose.HAPPY if moved.events & WON else Pose.HURT)
+    has_walked = moved and not moved.events & (ENDED | FELL)
+    return Figure(
+        *world.cell_of(state.now.state), Pose.facing(heading_of(world, moved) if moved and has_walked else (1, 0))
+    )
 
 
 def learnt_numbers(state: LearnerState) -> Numbers:
     if state.settings.plans:
-        return Numbers(state.q, state.values, None if state.now.step else np.zeros(state.world.states, dtype=int))
+        visits = None if state.now.step else np.zeros(state.world.states, dtype=int)
+        return Numbers(state.q, state.values, visits, shows_q=False)
     if state.settings.predicts:
         return Numbers(values=state.q[:, 0], visits=state.visits)
     return Numbers(state.q, visits=state.visits)
 
 
-def _numbers(overlay: str, state: LearnerState, learnt: Numbers, exact: Floats | None) -> Numbers | None:
+def _numbers(overlay: str | None, state: LearnerState, learnt: Numbers, exact: Floats | None) -> Numbers | None:
+    if overlay is None:
+        return learnt
     if overlay in ("Q-values", "values"):
         return replace(learnt, shows_q=overlay == "Q-values")
     if overlay == "visits" and not state.settings.plans:
@@ -104,7 +118,7 @@ def _numbers(overlay: str, state: LearnerState, learnt: Numbers, exact: Floats |
     table = None if state.settings.predicts else exact
     if overlay == "exact values":
         return Numbers(table, exact[:, 0] if table is None else None)
-    return Numbers(state.q, exact=exact, shows_q=table is not None)
+    return Numbers(state.q, exact=exact, shows_q=False if table is None else None)
 
 
 def _glows(state: LearnerState, palette: Palette) -> list[Tint]:
@@ -119,7 +133,8 @@ def _glows(state: LearnerState, palette: Palette) -> list[Tint]:
     return [Tint(state.world.cells[states[-MOST_LIT:]], 0.8 * np.sqrt(strengths[-MOST_LIT:]), palette.glow)]
 
 
-def _marks(state: LearnerState, palette: Palette, by_cell: bool) -> list[Mark]:
+def _marks(state: LearnerState, palette: Palette) -> list[Mark]:
+    """The value learnt from, unless it is a mean or a later one, and then the value updated."""
     if not state.updates:
         return []
     update, world = state.updates[0], state.world
@@ -128,6 +143,10 @@ def _marks(state: LearnerState, palette: Palette, by_cell: bool) -> list[Mark]:
         action = state.q[update.ahead_state].argmax() if update.ahead_action == NO_ACTION else update.ahead_action
         if update.ahead_action != NO_ACTION or state.q[update.ahead_state, action] == update.ahead_value:
             marks.insert(0, (update.ahead_state, int(action), palette.ahead))
-    if state.settings.predicts:
-        return [Mark(world.cell_of(at), None, colour) for at, _, colour in marks]
-    return [] if by_cell else [Mark(world.cell_of(at), action, colour) for at, action, colour in marks]
+    return [mark_at(state, *mark) for mark in marks]
+
+
+def mark_at(state: LearnerState, at: int, action: int, colour: int) -> Mark:
+    return Mark(
+        state.world.cell_of(at), None if state.settings.predicts else action, float(state.q[at, action]), colour
+    )

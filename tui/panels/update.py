@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.algorithms.registry import Keeps
+from engine.algorithms.registry import Keeps, Rule
 from engine.analysis.working import contrasts, sweep_terms
 from engine.events import DRIVEN, TRUNCATED
 from engine.level.level import Cell, place
@@ -23,7 +23,9 @@ ROUNDING = 1e-13  # an error this small beside its value is the floats' own
 PLANNED_SHOWN = 6
 
 
-def update_lines(trainer: Trainer, cursor: Cell | None, palette: Palette, width: int, height: int) -> list[Line]:
+def update_lines(
+    trainer: Trainer, cursor: Cell | None, palette: Palette, width: int, height: int, contrasts_rules: bool = True
+) -> list[Line]:
     state = trainer.state
     if state.settings.plans:
         return _sweep_lines(state, cursor, palette)
@@ -35,7 +37,7 @@ def update_lines(trainer: Trainer, cursor: Cell | None, palette: Palette, width:
         words = story(state.world, state.moved, palette, brief=True)
     if not state.updates:
         return [words, [muted(_why_no_update(state))]]
-    brief, full = aside_of(trainer, palette)
+    brief, full = aside_of(trainer, palette, contrasts_rules)
     symbols, numbers = _equation_lines(trainer, state.updates[0], palette, width)
     if height > 3:
         return [words, symbols, numbers, full]
@@ -48,10 +50,14 @@ def update_lines(trainer: Trainer, cursor: Cell | None, palette: Palette, width:
     return [joined([story(state.world, state.moved, palette, brief=True), brief]), symbols, numbers]
 
 
+def rule_shown(trainer: Trainer) -> Rule:
+    is_checked = trainer.state.updates[0].kind == AGAINST
+    return trainer.against if is_checked and trainer.against else trainer.state.settings.rule
+
+
 def _equation_lines(trainer: Trainer, update: Update, palette: Palette, width: int) -> tuple[Line, Line]:
     """The most exact form that leaves room for the target and the TD error."""
-    rule = trainer.against if update.kind == AGAINST and trainer.against else trainer.state.settings.rule
-    terms = terms_of(update, trainer.state, rule, palette)
+    terms = terms_of(update, trainer.state, rule_shown(trainer), palette)
     is_rounding = 0 < abs(update.error) < ROUNDING * abs(update.old)
     # Enough digits to see the value change, where a few more will do it.
     telling = next((digits for digits in range(4, 8) if plain(update.old, digits) != plain(update.new, digits)), 4)
@@ -104,12 +110,12 @@ class Aside(NamedTuple):
     full: Line  # a line of its own
 
 
-def aside_of(trainer: Trainer, palette: Palette) -> Aside:
+def aside_of(trainer: Trainer, palette: Palette, contrasts_rules: bool = True) -> Aside:
     update = trainer.state.updates[0]
     if update.kind in (AGAINST, BY_STUDENT):
         return _student(trainer, update, palette)
     if (told := _other_updates(trainer.state, update)) is None:
-        return _other_rules(trainer, palette)
+        return _other_rules(trainer, palette) if contrasts_rules else Aside([], [])
     return Aside([Span(told[0], palette.updated)] if told[0] else [], [muted(told[1])])
 
 

@@ -1,18 +1,17 @@
-"""Honest arrows: a tie is drawn as the directions that tie, and an unvisited cell as a dot."""
+"""Honest arrows: a tie is drawn as an arrowhead for each action that ties, and an unvisited cell as a dot."""
+
+from functools import lru_cache
 
 import numpy as np
 
 from engine.actions import KING_MOVES
 from engine.arrays import Bools, Floats, Ints
 
-UNVISITED = "·"
-EXIT = "■"
-# By the set of best actions, as bits. Box lines point along every straight move that ties.
-_STRAIGHT = f"{UNVISITED}↑→└↓↕┌├←┘↔┴┐┤┬┼"
-_GLYPHS = [*_STRAIGHT, *("╬" * 240)]
-for _number, _action in enumerate(KING_MOVES):
-    _GLYPHS[1 << _number] = _action.glyph
-_CODES = np.array([ord(glyph) for glyph in _GLYPHS], dtype=np.uint32)
+UNVISITED, EXIT = "·", "■"
+# These have no emoji form, as ▶ and ◀ do.
+HEADS = str.maketrans("↑→↓←", "▲►▼◄")
+# For a tie that has more heads than there is room for.
+BOTH_WAYS, MANY_WAYS = {"←→": "↔", "↑↓": "↕"}, "✣"
 
 
 def best_of(q: Floats) -> Bools:
@@ -20,7 +19,14 @@ def best_of(q: Floats) -> Bools:
     return np.asarray(q == q.max(axis=1, keepdims=True))
 
 
-def arrow_codes(best: Bools, known: Bools, is_exit: Bools) -> Ints:
-    """A code point for each state."""
-    codes = _CODES[(best @ (1 << np.arange(best.shape[1]))) * known]
-    return np.where(is_exit, np.uint32(ord(EXIT)), codes)
+def sets_of(best: Bools, known: Bools) -> Ints:
+    """By state: its best actions as bits, and none where nothing is known."""
+    return np.asarray((best @ (1 << np.arange(best.shape[1]))) * known)
+
+
+@lru_cache(maxsize=1024)
+def arrows_of(bits: int, room: int) -> str:
+    """For a set of actions, from the one that points most to the left."""
+    moves = [move for bit, move in enumerate(KING_MOVES) if bits >> bit & 1]
+    arrows = "".join(move.glyph for move in sorted(moves, key=lambda move: move.direction[::-1]))
+    return (arrows or UNVISITED) if len(arrows) <= room else BOTH_WAYS.get(arrows, MANY_WAYS)

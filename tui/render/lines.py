@@ -98,6 +98,17 @@ def fitting(parts: Sequence[Line], width: int, between: int = 2) -> list[Span]:
     return next((line for line in lines if width_of(line) <= width), [])
 
 
+def flowed(parts: Sequence[Line], width: int) -> list[Line]:
+    """On as many lines as they need, with none of them broken."""
+    lines: list[Line] = []
+    for part in parts:
+        if lines and width_of(longer := joined([lines[-1], part])) <= width:
+            lines[-1] = longer
+        else:
+            lines.append(part)
+    return lines
+
+
 def wrapped(line: Line, width: int) -> list[Line]:
     width = max(width, 2)
     lines: list[list[Span]] = [[]]

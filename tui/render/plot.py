@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.wording import fitted, plain
 from tui.render.colour import mix
-from tui.render.lines import Line, Span, centred, fitting, muted
+from tui.render.lines import Line, Span, centred, flowed, muted
 from tui.render.palette import Palette
 from tui.render.surface import CHARACTER, INK, PAPER, Surface
 
@@ -42,20 +42,22 @@ def plot(
     ticks: Sequence[str] = (),
     title: str = "",
     from_first: bool = False,
+    from_zero: bool = False,
     trim: bool = True,
     empty: str = "",
 ) -> list[Line]:
     """Later series are drawn over earlier ones. `marker` is an x to point at; `ticks` name evenly spaced ones."""
     series = [one for one in series if np.isfinite(one.y).any()]
     legend = [[Span("━ ", one.colour), muted(one.label)] for one in series if one.label]
-    legends = _legend_lines(legend, width) if height >= 8 else []
+    legends = flowed(legend, width)[:3] if height >= 8 else []
     columns, rows = width - LABEL_WIDTH - 1, height - 1 - len(legends)
     if not series or columns < 4 or rows < 2:
         return [*[[]] * ((height - 1) // 2), centred([muted(empty)], width)]
     best = best if best is not None and np.isfinite(best) else None
     x_range = min(1 if from_first else float(one.x[0]) for one in series), max(float(one.x[-1]) for one in series)
     curves = [resampled(one.x, one.y, x_range, 2 * columns) for one in series]
-    low, high = _y_range(curves if trim else [one.y for one in series], best, trim)
+    low, high = _y_range(curves if trim else [one.y for one in series], 0.0 if from_zero else best, trim)
+    low = 0.0 if from_zero else low
     if title and max(len(one.x) for one in series) > 2 * columns and len(title) + 24 < columns:
         title += ", averaged"
 
@@ -74,7 +76,7 @@ def plot(
         column = round((marker - x_range[0]) / (x_range[1] - x_range[0]) * (columns - 1))
         field.area(column, 0, 1, rows)[..., :PAPER] = ord("┊"), palette.agent
     if best is not None:
-        field.write(0, int(depth(best)) // 4, "┄" * columns, palette.good)
+        field.write(0, int(depth(best)) // 4, chr(BRAILLE + DOT_BITS[int(depth(best)) % 4, 0]) * columns, palette.good)
     for one in series:
         if one.band is not None:
             top, bottom = (depth(resampled(one.x, one.y + sign * one.band, x_range, columns)) for sign in (1, -1))
@@ -112,12 +114,6 @@ def held(x: Floats | Ints, y: Floats, width: int) -> tuple[Floats, Floats]:
     return places, y[np.searchsorted(x, places, side="right") - 1]
 
 
-def _legend_lines(entries: Sequence[Line], width: int) -> list[Line]:
-    line = fitting(entries, width)
-    shown = (len(line) + 1) // 3
-    return [line, *_legend_lines(entries[shown:], width)][:3] if shown else []
-
-
 def _y_range(curves: Sequence[Floats], best: float | None, trim: bool) -> tuple[float, float]:
     known = [np.sort(curve[np.isfinite(curve)]) for curve in curves]
     marks = [] if best is None else [best]
@@ -153,7 +149,7 @@ def _draw_axes(surface: Surface, palette: Palette, y_range: tuple[float, float],
 
 def _label(field: Surface, row: int, text: str, colour: int) -> None:
     """Where along the row it hides the least of the curves."""
-    drawn = field.cells[row, :, CHARACTER] >= BRAILLE
+    drawn = (field.cells[row, :, CHARACTER] >= BRAILLE) & (field.cells[row, :, INK] != colour)
     if len(text) + 2 <= len(drawn):
         hidden = np.convolve(drawn, np.ones(len(text) + 2), "valid")
         field.write(int(hidden.argmin()), row, f" {text} ", colour)

@@ -16,7 +16,20 @@ from engine.world.world import World
 from tui.reports.results import Estimate, final, late
 
 TITLES = {"return": "Return per episode", "length": "Moves per episode", "error": "RMS error by step"}
+SMOOTHING_SHARE = 12  # a running mean spans this share of a curve
 Points = tuple[Floats, Floats, Floats | None]  # x, y, and half the height of the band
+
+
+def title_of(curve: str, settings: Settings) -> str:
+    return TITLES[curve].replace("step", "sweep") if settings.plans else TITLES[curve]
+
+
+def smoothed(values: Floats, span: int) -> Floats:
+    """A centred running mean, narrower toward the start so that the first episodes do not drag down later ones."""
+    at, sums = np.arange(len(values)), np.concatenate([[0.0], np.cumsum(values)])
+    reach = np.minimum(at // 2, span // 2)
+    first, end = at - reach, np.minimum(at + reach + 1, len(values))
+    return np.asarray((sums[end] - sums[first]) / (end - first))
 
 
 def most_telling(world: World, settings: Settings) -> str:

@@ -46,7 +46,7 @@ class Advice(NamedTuple):
 
 class Route(NamedTuple):
     walk: solver.Walk
-    cells: Ints
+    learnt: Ints  # its cells, as far as the first in which no action is better than another
 
 
 class Analysis:
@@ -157,7 +157,11 @@ def _advice(run: Run, typed: Options, cause: Finding, is_unwanted: Callable[[], 
 
 def _route(state: LearnerState) -> Route:
     walk = solver.walk(state.world, state.greedy)
-    return Route(walk, np.array(walk.cells))
+    cells = np.array(walk.cells)
+    states = state.world.state_at[tuple(cells[:-1].T)]
+    q = np.where(state.world.allowed[states], state.q[states], np.nan)
+    is_blank = (np.nanmin(q, axis=1) == np.nanmax(q, axis=1)) & (state.world.allowed[states].sum(axis=1) > 1)
+    return Route(walk, cells[: is_blank.argmax() + 1] if is_blank.any() else cells)
 
 
 def _reference(target_policy: TargetPolicy) -> ReferenceValues:

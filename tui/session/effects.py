@@ -1,5 +1,6 @@
-"""The agent's glide, trail and popups. They follow the run and never hold it up."""
+"""The agent's glide, poses and trail, popups and sparks. They follow the run and never hold it up."""
 
+import math
 from collections import deque
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from engine.run.state import LearnerState
 from engine.runtime.records import Moved
 from engine.wording import signed
 from engine.world.world import World
-from tui.render.board.scene import Popup, Scene, Tint
+from tui.render.board.scene import Figure, Popup, Pose, Scene, Spark, Tint
 from tui.render.colour import WHITE
 from tui.render.palette import Palette
 
@@ -21,21 +22,25 @@ LONGEST_GLIDE = 0.16
 POPUP_SECONDS = 0.8
 FLASH_SECONDS = 0.35
 BUMP_REACH = 0.25
-FACES = ((WON, "^‿^"), (FELL | LOST, "x_x"), (BUMPED, ">_<"), (SLIPPED | BLOWN, "o_O"))
+LONGEST_FLOW = 0.45
+HOPS, HOP_HEIGHT, CONFETTI = 2, 0.2, 10
 JUMPS = ENDED | FELL | TRUNCATED  # after which the agent is somewhere else
-CALM = "•‿•"
 
 
 class Seen(NamedTuple):
     """A move as it is animated."""
 
     at: float
-    glide: float  # seconds
+    lasts: float  # seconds until the next
     origin: Cell
     landing: Cell
-    heading: int
+    heading: tuple[int, int]
     events: int
     caption: str
+
+    @property
+    def glide(self) -> float:
+        return min(LONGEST_GLIDE, self.lasts)
 
 
 class Effects:
@@ -52,34 +57,26 @@ class Effects:
         if self._moves and self._moves[-1].events & JUMPS:
             self._moves = deque([self._moves[-1]], maxlen=TRAIL)
         landing = world.landing_of(moved.state, moved.action, moved.outcome)
-        heading, glide = int(world.heading[moved.action, moved.outcome]), min(LONGEST_GLIDE, seconds_to_next)
-        origin = world.cell_of(moved.state)
-        self._moves.append(Seen(time, glide, origin, landing, heading, moved.events, _caption(world, moved)))
+        origin, heading = world.cell_of(moved.state), heading_of(world, moved)
+        self._moves.append(Seen(time, seconds_to_next, origin, landing, heading, moved.events, _caption(world, moved)))
 
     def is_active(self, time: float) -> bool:
         return bool(self._moves) and time < self._moves[-1].at + POPUP_SECONDS
 
-    def over(self, scene: Scene, state: LearnerState, time: float, palette: Palette) -> Scene:
+    def over(self, scene: Scene, time: float, palette: Palette) -> Scene:
         """A scene's own tints, such as traces, are shown in place of the trail."""
-        agent, face = self.agent(state, time) if self.is_active(time) else (scene.agent, scene.face)
-        tints = scene.tints or self.tints(time, palette)
-        return replace(scene, agent=agent, face=face, tints=tints, popups=self.popups(time, palette))
-
-    def agent(self, state: LearnerState, time: float) -> tuple[tuple[float, float], str]:
-        """Where to draw it, and its face."""
+        scene = replace(scene, tints=scene.tints or self.tints(time, palette), popups=self.popups(time, palette))
+        if not self.is_active(time):
+            return scene
         move = self._moves[-1]
-        share = min(1.0, (time - move.at) / move.glide)
-        face = next((face for events, face in FACES if move.events & events), CALM)
-        (row, column), (down, right) = move.origin, np.subtract(move.landing, move.origin).tolist()
-        if move.origin == move.landing and move.events & BUMPED:
-            (down, right), share = state.world.actions[move.heading].direction, BUMP_REACH * (1 - abs(2 * share - 1))
-        return (row + down * share, column + right * share), face
+        sparks = [*_flow(move, scene, time - move.at), *_confetti(move, time - move.at, palette)]
+        return replace(scene, agent=_figure(move, time - move.at), sparks=sparks)
 
     def tints(self, time: float, palette: Palette) -> list[Tint]:
         moves = [move for move in self._moves if not move.events & JUMPS or move is self._moves[-1]]
         if not moves:
             return []
-        fading = 0.4 * 0.62 ** np.arange(len(moves))[::-1]
+        fading = 0.3 * 0.55 ** np.arange(len(moves))[::-1]
         tints = [Tint(np.array([move.origin for move in moves]), fading, palette.agent)]
         for move in self._moves:
             if move.events & (ENDED | FELL) and (age := (time - move.at) / FLASH_SECONDS) < 1:
@@ -92,6 +89,46 @@ class Effects:
         return [
             Popup(move.landing, move.caption, _colour(move, palette), (time - move.at) / POPUP_SECONDS) for move in live
         ]
+
+
+def heading_of(world: World, moved: Moved) -> tuple[int, int]:
+    return world.actions[int(world.heading[moved.action, moved.outcome])].direction
+
+
+def _figure(move: Seen, age: float) -> Figure:
+    share, after = min(1.0, age / move.glide), max(0.0, age - move.glide) / (POPUP_SECONDS - move.glide)
+    (row, column), (down, right) = move.origin, np.subtract(move.landing, move.origin).tolist()
+    if move.origin == move.landing and move.events & BUMPED:
+        (down, right), share = move.heading, BUMP_REACH * (1 - abs(2 * share - 1))
+    figure = Figure(row + down * share, column + right * share, Pose.facing(move.heading))
+    if move.events & WON:
+        hop = HOP_HEIGHT * abs(math.sin(after * HOPS * math.pi))
+        return figure._replace(row=figure.row - hop, pose=Pose.HAPPY)
+    if move.events & (FELL | LOST):
+        return figure._replace(pose=Pose.HURT, size=min(1.0, 1.4 - after))
+    is_shaken = move.events & (BUMPED | SLIPPED) and after < 0.4
+    return figure._replace(pose=Pose.HURT) if is_shaken else figure
+
+
+def _flow(move: Seen, scene: Scene, age: float) -> list[Spark]:
+    """The value that was learnt from travels back into the cell that it updates."""
+    share = age / min(LONGEST_FLOW, move.lasts)
+    if not scene.marks or share >= 1:
+        return []
+    source, updated = scene.marks[0], scene.marks[-1]
+    row, column = source.cell if len(scene.marks) > 1 else move.landing
+    down, right = updated.cell[0] - row, updated.cell[1] - column
+    shares = [(share - 0.15 * behind, size) for behind, size in enumerate((0.4, 0.2, 0.1))]
+    return [Spark(row + at * down, column + at * right, source.colour, size) for at, size in shares if at > 0]
+
+
+def _confetti(move: Seen, age: float, palette: Palette) -> list[Spark]:
+    if not move.events & WON or age < move.glide:
+        return []
+    (row, column), reach = move.landing, 0.4 + 1.2 * age / POPUP_SECONDS
+    angles = np.linspace(0, 2 * math.pi, CONFETTI, endpoint=False)
+    places = zip(row + reach * np.sin(angles) + age**2, column + reach * np.cos(angles), strict=True)
+    return [Spark(*place, palette.series[index % len(palette.series)], 0) for index, place in enumerate(places)]
 
 
 def _caption(world: World, moved: Moved) -> str:

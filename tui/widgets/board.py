@@ -8,7 +8,8 @@ from textual.message import Message
 
 from engine.actions import Action
 from engine.level.level import Cell
-from tui.render.board.camera import Camera
+from tui.render.board.camera import Camera, paint_board
+from tui.render.board.frame import Frame
 from tui.render.board.scene import Scene
 from tui.render.lines import Line
 from tui.render.palette import Palette
@@ -31,15 +32,14 @@ class Board(Canvas):
         self,
         scene_of: Callable[[Palette], Scene | None],
         caption_of: Callable[[Scene | None, Palette, int], Sequence[Line]] = lambda *_: (),
-        *,
-        id: str | None = None,
+        frame_of: Callable[[Scene, Palette], Frame] | None = None,
     ) -> None:
-        super().__init__(self._paint, id=id)
+        super().__init__(self._paint)
         self.camera = Camera()
         self.scene: Scene | None = None
         self.follow: Cell | None = None  # kept in view
-        self.is_headed = False  # whether the caption stands just above the picture, instead of at the foot
-        self._scene_of, self._caption_of = scene_of, caption_of
+        self.has_foot = True  # to its frame
+        self._scene_of, self._caption_of, self._frame_of = scene_of, caption_of, frame_of
         self._pointed: tuple[Cell | None, int] | None = None
 
     def _paint(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
@@ -47,10 +47,15 @@ class Board(Canvas):
         caption = self._caption_of(scene, palette, width)[: height - 1]
         if scene is None:
             return caption
-        plain = self.app.no_color or self.app.has_class("ascii")
-        picture = self.camera.picture(scene, palette, width, height - len(caption), self.follow, plain)
-        at = self.camera.view.y if self.is_headed and self.camera.view else len(picture)
-        return [*picture[:at], *caption, *picture[at:]]
+        height -= len(caption)
+        if self._frame_of:
+            width, height = max(width - 2, 0), max(height - 1 - self.has_foot, 0)
+        view = self.camera.aim(scene, width, height, self.follow)
+        scene = self.scene = scene.at_zoom(view.zoom)
+        picture = paint_board(scene, view, palette, width, height, self.app.no_color or self.app.has_class("ascii"))
+        if self._frame_of:
+            return self._frame_of(scene, palette).round(picture, view, *scene.layer.state_at.shape)
+        return [*picture.lines(), *caption]
 
     def zoom_by(self, steps: int, around: Cell) -> None:
         if self.scene:
@@ -77,8 +82,8 @@ class Board(Canvas):
 
     def _cell_under(self, event: events.MouseEvent) -> Cell | None:
         offset = event.get_content_offset(self)
-        view = self.camera.view
-        return view.cell_at(offset.x, offset.y - self.is_headed) if offset is not None and view else None
+        view, border = self.camera.view, int(self._frame_of is not None)
+        return view.cell_at(offset.x - border, offset.y - border) if offset is not None and view else None
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if (pointed := (self._cell_under(event), event.button)) != self._pointed:

@@ -61,12 +61,14 @@ class Canvas(Widget):
         self._painter = painter
         self.lines: Sequence[Line] = []
         self.is_rationed = False  # whether a frame may leave some changed rows for the next
+        self.is_stark = False
         self._next_row = 0
         self._painted_for: tuple[Palette, int] | None = None
 
     @property
     def palette(self) -> Palette:
-        return PALETTES[self.app.theme]
+        palette = PALETTES[self.app.theme]
+        return palette.stark if self.is_stark else palette
 
     def on_resize(self) -> None:
         self.redraw()

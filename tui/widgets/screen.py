@@ -27,7 +27,6 @@ from tui.widgets.clock import FrameClock
 
 # The keys that steer. The diagonals are where a number pad has them.
 MOVE_KEYS = dict(zip(("up", "right", "down", "left", "pageup", "pagedown", "end", "home"), KING_MOVES, strict=True))
-FRAMED_FROM = Size(90, 30)
 BRANDED_FROM = 110  # columns
 
 Hints = Sequence[tuple[str, str]]

@@ -1,5 +1,6 @@
 """Every key of the front matter, and the values that it may take."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from engine.errors import InputError, suggestion
-from engine.level.level import MAX_SIDE, Kind
+from engine.level.level import COLOURS, MAX_SIDE, Kind
 from engine.level.reading.formats import FORMATS
 from engine.level.reading.front_matter import Key
 from engine.level.reading.lines import one_line, shown
@@ -48,6 +49,13 @@ def _text(name: str, value: Any) -> str:
     if not isinstance(value, str):
         raise _refusal(name, "text in quotes", value)
     return one_line(value)
+
+
+def _colour(name: str, value: Any) -> str:
+    text = _text(name, value).lower().replace("gray", "grey")
+    if text.startswith("#") and not re.fullmatch("#[0-9a-f]{6}", text):
+        raise _refusal(name, 'a name such as "brown", or six hexadecimal digits such as "#8a5a2b"', value)
+    return text if text[:1] in "#" else _word(COLOURS, name, text)
 
 
 def _switch(name: str, value: Any) -> bool:
@@ -96,6 +104,8 @@ TILE_RULES: Mapping[str, Check] = {
     "reward": _reward,
     "slip": _share,
     "reward_sd": partial(_number, 0, MAX_MAGNITUDE),
+    "name": _text,
+    "colour": _colour,
 }
 
 

@@ -1,15 +1,21 @@
 """A board's zoom and scrolling, and the picture that they give."""
 
+import numpy as np
+
 from engine.level.level import Cell, Level
-from tui.render.board.pixels import paint_pixels
+from tui.render.board.actors import draw_actors, draw_flat_cursor
+from tui.render.board.ground import Ground
+from tui.render.board.lettering import Lettering
+from tui.render.board.picture import Picture
 from tui.render.board.scene import Scene
-from tui.render.board.sprites import draw_sprites
-from tui.render.board.tiles import paint_tiles
 from tui.render.board.viewport import Viewport
-from tui.render.board.zoom import Detail, Zoom, best_fit, stepped
-from tui.render.lines import BOLD, Line
+from tui.render.board.zoom import Zoom, best_fit, smallest_with_q, stepped
+from tui.render.colour import ink_on
+from tui.render.lines import BOLD
 from tui.render.palette import Palette
-from tui.render.surface import Surface
+from tui.render.surface import CHARACTER, INK, PAPER, Surface, codes_of
+
+LANDMARKS = ("S", "★")
 
 
 def ruler_rows(level: Level) -> int:
@@ -22,49 +28,83 @@ class Camera:
         self.zoom: Zoom | None = None  # until the user picks one, the largest that fits
         self.view: Viewport | None = None
         self._fit: Zoom | None = None
+        self._zoom_for_q: Zoom | None = None  # in force only while Q-values are asked for
         self._corner: Cell = (0, 0)
         self._centre_on: Cell | None = None
 
     def zoom_by(self, level: Level, steps: int, around: Cell) -> None:
-        if self._fit is not None:
-            zoom = stepped(level, self.zoom or self._fit, self._fit, steps)
-            self.zoom, self._centre_on = None if zoom == self._fit else zoom, around
+        if self._fit is None or self.view is None:
+            return
+        zoom, self._centre_on = stepped(level, self._zoom_for_q or self.zoom or self._fit, self._fit, steps), around
+        if self._zoom_for_q:
+            self._zoom_for_q = zoom
+        else:
+            self.zoom = None if zoom == self._fit else zoom
 
     def pan(self, rows: int, columns: int) -> None:
         if self.view:
             self._corner = self.view.top + rows, self.view.left + columns
 
-    def picture(
-        self, scene: Scene, palette: Palette, width: int, height: int, follow: Cell | None = None, plain: bool = False
-    ) -> list[Line]:
-        level, surface = scene.layer.level, Surface.blank(width, height)
-        view = self.view = self._aim(level, width, max(1, height - ruler_rows(level)), follow)
-        if view.zoom.detail is Detail.PIXELS:
-            surface.paste(view.x, view.y, paint_pixels(scene, view, palette, plain))
-        else:
-            surface.paste(view.x, view.y, paint_tiles(scene, view, palette, plain))
-            _draw_wind(surface, level, view, palette)
-        draw_sprites(surface, scene, view, palette)
-        return surface.lines()
-
-    def _aim(self, level: Level, width: int, height: int, follow: Cell | None) -> Viewport:
+    def aim(self, scene: Scene, width: int, height: int, follow: Cell | None = None) -> Viewport:
+        level, height = scene.layer.level, max(1, height - ruler_rows(scene.layer.level))
         self._fit = best_fit(level, width, height)
-        if self.zoom and level.has_diagonals and self.zoom.detail >= Detail.STACK and self.zoom.width < 15:
-            self.zoom = None  # the level has gained moves that this zoom has no room for
-        view = Viewport.of(level, self.zoom or self._fit, width, height, self._corner)
+        zoom = self.zoom or self._fit
+        if not scene.shows_q or zoom.holds_q(level):
+            self._zoom_for_q = None
+        elif self._zoom_for_q is None:
+            self._zoom_for_q = smallest_with_q(level)
+            self._centre_on = scene.cursor or (scene.agent.cell if scene.agent else None)
+        view = Viewport.of(level, self._zoom_for_q or zoom, width, height, self._corner)
         if self._centre_on is not None:
             corner = self._centre_on[0] - view.rows // 2, self._centre_on[1] - view.columns // 2
             view, self._centre_on = Viewport.of(level, view.zoom, width, height, corner), None
         if follow is not None:
             view = Viewport.of(level, view.zoom, width, height, view.corner_keeping(follow))
-        self._corner = view.top, view.left
+        self._corner, self.view = (view.top, view.left), view
         return view
 
 
-def _draw_wind(surface: Surface, level: Level, view: Viewport, palette: Palette) -> None:
+def paint_board(
+    scene: Scene, view: Viewport, palette: Palette, width: int, height: int, plain: bool = False
+) -> Surface:
+    """`plain` is for a screen without colour or without block characters."""
+    ground = Ground(scene, view, palette, plain)
+    picture = Picture(max(width, view.size[0]), max(height, view.size[1]), palette)
+    picture.lay_ground(view.x, 2 * view.y, ground.pixels())
+    if view.zoom.is_pixels:
+        _write_on_pixels(picture, ground)
+    else:
+        Lettering(picture, ground).write()
+        _write_wind(picture, scene.layer.level, view, palette)
+    draw_actors(picture, ground)
+    surface = picture.surface()
+    draw_flat_cursor(surface, ground)
+    return Surface(surface.area(0, 0, width, height))
+
+
+def _write_on_pixels(picture: Picture, ground: Ground) -> None:
+    """Starts and goals get a whole character. On a plain screen, so does the shape of the walls and the path."""
+    view = ground.view
+    if ground.plain:
+        shapes = (ground.stretched(mask.reshape(view.shape)) for mask in (~ground.is_floor, ground.on_path))
+        solid, path = (np.pad(mask, [(0, len(mask) % 2), (0, 0)]) for mask in shapes)
+        glyphs = solid[::2] + 2 * solid[1::2]
+        area = picture.text.area(view.x, view.y, solid.shape[1], len(solid) // 2)
+        area[..., CHARACTER] = codes_of("·▀▄█o")[np.where(~glyphs.astype(bool) & (path[::2] | path[1::2]), 4, glyphs)]
+        area[..., INK], area[..., PAPER] = ground.palette.wall, ground.palette.floor
+    for index, look in enumerate(ground.looks):
+        if look.glyph in LANDMARKS:
+            paper = ground.palette.good if look.is_floor else look.colour
+            across, down = np.multiply(view.zoom.pixels_a_cell, view.zoom.block)
+            rows, columns = np.nonzero((ground.symbol_at == index).reshape(view.shape))
+            places = view.y + np.rint(rows * down).astype(int) // 2, view.x + np.rint(columns * across).astype(int)
+            picture.text.cells[places] = ord(look.glyph), ink_on(paper), paper, BOLD
+
+
+def _write_wind(picture: Picture, level: Level, view: Viewport, palette: Palette) -> None:
     for column, push in enumerate(level.wind[view.left : view.left + view.columns], view.left):
         if push:
             text = f"{'↑' if push > 0 else '↓'}{abs(push)}{'±1' if level.gusts and view.zoom.width > 4 else ''}"
-            x, _ = view.place_of(view.top, column)
-            x += max(0, view.zoom.centre[0] - len(text) // 2)
-            surface.write(x, view.y + view.size[1], text, palette.accent, flags=BOLD)
+            text = f"wind {text}" if view.zoom.width >= 10 else text
+            x = view.place_of(view.top, column)[0] + max(0, view.zoom.centre[0] - len(text) // 2)
+            picture.text.write(x, view.y + view.size[1], text, palette.accent, flags=BOLD)

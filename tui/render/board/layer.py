@@ -9,6 +9,10 @@ from engine.arrays import Bools, Ints
 from engine.level.level import Kind, Level, Tile
 from engine.world.world import NO_STATE, World
 
+ABOVE, RIGHT, BELOW, CORNER = 1, 2, 4, 8
+# Of the worst tile's reward, and of ordinary steps.
+COSTLY_SHARE, COSTLY_STEPS = 0.15, 5
+
 
 @dataclass(frozen=True, eq=False)
 class BoardLayer:
@@ -46,6 +50,24 @@ class BoardLayer:
     def symbol_at(self) -> Ints:
         """By row and column: the place of its symbol among `symbols`."""
         return np.searchsorted([ord(symbol) for symbol in self.symbols], self.level.codes).astype(np.int32)
+
+    @cached_property
+    def joins(self) -> Ints:
+        """By row and column: which neighbours have the same symbol, so that walls and cliffs are drawn as one."""
+        own, round_about = self.symbol_at, np.pad(self.symbol_at, 1, constant_values=-1)
+        above, right, below = round_about[:-2, 1:-1] == own, round_about[1:-1, 2:] == own, round_about[2:, 1:-1] == own
+        corner = right & below & (round_about[2:, 2:] == own)
+        return np.asarray(ABOVE * above + RIGHT * right + BELOW * below + CORNER * corner, dtype=np.uint8)
+
+    @cached_property
+    def costly_margin(self) -> float:
+        """A move that is worth this much less than the best is marked as dangerous."""
+        dearest = min(self.reward_of(tile) for tile in self.level.tiles_used)
+        return (
+            max(-COSTLY_SHARE * dearest, -COSTLY_STEPS * self.level.step)
+            if dearest < min(self.level.step, 0)
+            else np.inf
+        )
 
     def reward_of(self, tile: Tile) -> float:
         return self.level.reward_of(tile, self.hole_reward)

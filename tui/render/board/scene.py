@@ -1,7 +1,8 @@
 """What a board shows in one frame."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -12,6 +13,7 @@ from engine.level.level import Cell
 from engine.solver import Solution
 from tui.render.arrows import best_of
 from tui.render.board.layer import BoardLayer
+from tui.render.board.zoom import Zoom
 from tui.render.palette import Scale
 
 SCALE_SAMPLE = 4096
@@ -25,7 +27,7 @@ class Numbers:
     values: Floats | Ints | None = None  # by default the highest Q
     visits: Ints | None = None  # where there are none, nothing is known; by default all is
     best: Bools | None = None  # by default the actions with the highest Q
-    shows_q: bool = True
+    shows_q: bool | None = None  # by default, only where they have air round them
     exact: Floats | None = None  # if given, the numbers are how far `q` is from this
 
     @classmethod
@@ -63,11 +65,50 @@ class Tint(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A highlight on one number."""
+    """A number that the latest update read or wrote."""
 
     cell: Cell
     action: int | None  # or the cell's value
+    value: float
     colour: int
+
+
+class Pose(IntEnum):
+    """In the order in which the agent's drawings stand."""
+
+    FRONT = 0
+    RIGHT = 1
+    UP = 2
+    HAPPY = 3
+    HURT = 4
+    LEFT = 5
+
+    @classmethod
+    def facing(cls, direction: tuple[int, int]) -> "Pose":
+        down, right = direction
+        return cls.RIGHT if right > 0 else cls.LEFT if right < 0 else cls.UP if down < 0 else cls.FRONT
+
+
+class Figure(NamedTuple):
+    """The agent as it is drawn, perhaps between two cells."""
+
+    row: float
+    column: float
+    pose: Pose = Pose.FRONT
+    size: float = 1.0  # it shrinks as it falls
+
+    @property
+    def cell(self) -> Cell:
+        return round(self.row), round(self.column)
+
+
+class Spark(NamedTuple):
+    """A speck of light, placed in cells."""
+
+    row: float
+    column: float
+    colour: int
+    size: float  # as a share of a cell's width
 
 
 class Popup(NamedTuple):
@@ -87,10 +128,27 @@ class Scene:
     tints: Sequence[Tint] = ()
     marks: Sequence[Mark] = ()
     popups: Sequence[Popup] = ()
-    agent: tuple[float, float] | None = None
-    face: str = "•‿•"
+    sparks: Sequence[Spark] = ()
+    agent: Figure | None = None
     cursor: Cell | None = None
     hides_rewards: bool = False
+
+    @property
+    def shows_q(self) -> bool:
+        return self.numbers is not None and self.numbers.q is not None and bool(self.numbers.shows_q)
+
+    def at_zoom(self, zoom: Zoom) -> "Scene":
+        """With Q-values only where this zoom has room for them."""
+        if self.numbers is None:
+            return self
+        wanted = zoom.is_airy if self.numbers.shows_q is None else self.numbers.shows_q
+        return replace(self, numbers=replace(self.numbers, shows_q=wanted and zoom.holds_q(self.layer.level)))
+
+    def wrong_at(self, states: Ints) -> Bools:
+        """Whether each visited state's greedy action is not one of the exact best."""
+        if self.arrows is None or self.wrong is None or (best := self.arrows.best_at(states)) is None:
+            return np.zeros(len(states), dtype=bool)
+        return np.asarray(self.wrong[states, best.argmax(axis=1)] & self.arrows.known_at(states))
 
     @property
     def is_sampled(self) -> bool:
@@ -106,4 +164,4 @@ class Scene:
         if stride and self.numbers.visits is not None and not self.numbers.visits[states].all():
             known = np.flatnonzero(self.numbers.visits > 0)
             states = known[:: len(known) // SCALE_SAMPLE | 1]
-        return Scale.over(self.numbers.values_at(states[self.numbers.known_at(states)]))
+        return Scale.over(self.numbers.values_at(states[self.numbers.known_at(states) & ~self.layer.is_exit[states]]))

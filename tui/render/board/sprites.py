@@ -1,104 +1,120 @@
-"""What moves over the board: the agent, highlights, popups and the cursor."""
+"""Drawings of things, each at a few sizes. A new thing needs only its drawings here and its entry among the looks.
+
+A letter is a pixel: b is the thing's colour, s a darker shade of it, w white and k black. Poses stand side by side.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from tui.render.board.scene import Mark, Popup, Scene
-from tui.render.board.tiles import shows_q, shows_value
-from tui.render.board.viewport import Viewport
-from tui.render.board.zoom import Detail
-from tui.render.colour import WHITE, ink_on
-from tui.render.lines import BOLD, REVERSE, UNDERLINE
-from tui.render.palette import Palette
-from tui.render.surface import CHARACTER, FLAGS, INK, PAPER, Surface, codes_of
+from tui.render.colour import BLACK, WHITE, mix
+from tui.render.surface import Pixels
 
-AGENT = "@"
+CLEAR = 1 << 24
 
 
-def draw_sprites(surface: Surface, scene: Scene, view: Viewport, palette: Palette) -> None:
-    if scene.cursor is not None and view.shows(scene.cursor):
-        _draw_cursor(surface, view, *view.place_of(*scene.cursor), palette.accent)
-    if scene.agent is not None and view.shows((round(scene.agent[0]), round(scene.agent[1]))):
-        _draw_agent(surface, scene, view, *view.place_of(*scene.agent), palette)
-    for mark in scene.marks:
-        if view.shows(mark.cell):
-            _draw_mark(surface, scene, view, mark)
-    for popup in scene.popups:
-        if view.shows(popup.cell):
-            _draw_popup(surface, view, popup)
+@dataclass(frozen=True)
+class Sprite:
+    drawings: str  # with a blank line between sizes
+
+    @lru_cache(maxsize=256)  # noqa: B019 (sprites are constants)
+    def within(self, width: int, depth: int, colour: int, pose: int = 0) -> Pixels | None:
+        """The drawing that best fills this many pixels, magnified if there is room. None if none fits."""
+        sizes = [[row.split()[pose] for row in size.strip().splitlines()] for size in self.drawings.split("\n\n")]
+        scales = [min(width // len(rows[0]), depth // len(rows)) for rows in sizes]
+        # Magnified pixels look coarse, so each doubling must gain more than a few of them.
+        rows, scale = max(
+            zip(sizes, scales, strict=True), key=lambda pair: pair[1] ** 1.2 * len(pair[0][0]) * len(pair[0])
+        )
+        inks = {".": CLEAR, "b": colour, "s": mix(colour, BLACK, 0.3), "w": WHITE, "k": BLACK}
+        drawing = np.array([[inks[letter] for letter in row] for row in rows], dtype=np.uint32)
+        return drawing.repeat(scale, axis=0).repeat(scale, axis=1) if scale else None
 
 
-def _draw_agent(surface: Surface, scene: Scene, view: Viewport, x: int, y: int, palette: Palette) -> None:
-    zoom, colour = view.zoom, palette.agent
-    across, down = zoom.centre
-    if zoom.height - zoom.gutter >= 5 and zoom.width >= 16:
-        _draw_token(surface, scene.face, x + across, y + down, colour, beside_value=shows_value(scene, zoom))
-        return
-    body = surface.area(x, y + zoom.gutter, zoom.width - zoom.gutter, zoom.height - zoom.gutter)
-    if zoom.gutter:
-        surface.write(x, y, "▄" * (zoom.width - 1), colour)
-    body[..., CHARACTER] = np.where(np.isin(body[..., CHARACTER], codes_of("█▄▒")), ord(" "), body[..., CHARACTER])
-    arrows = np.isin(body[..., CHARACTER], codes_of("".join(action.glyph for action in scene.layer.level.actions))) & (
-        body[..., FLAGS] & BOLD != 0
-    )
-    arrows &= zoom.detail is Detail.STACK and shows_q(scene, zoom)
-    # Reversed, so that the agent stands out without colour too.
-    body[..., INK], body[..., PAPER], body[..., FLAGS] = colour, WHITE, body[..., FLAGS] & BOLD | REVERSE
-    body[arrows, FLAGS] = BOLD
-    # The mark goes where it hides nothing, if there is such a place.
-    if zoom.detail is Detail.STACK and shows_q(scene, zoom):
-        places = [(zoom.width - 1, row) for row in range(zoom.height)]
-    else:
-        places = [(across, down), (max(across - 1, 0), down), (zoom.width - 1 - zoom.gutter, down)]
-    free = [(a, d) for a, d in places if (surface.area(x + a, y + d, 1)[..., CHARACTER] == ord(" ")).all()]
-    for a, d in (free or places * (zoom.detail <= Detail.ARROW))[:1]:
-        surface.write(x + a, y + d, AGENT, colour, WHITE, BOLD | REVERSE)
-    if zoom.detail is Detail.PIXELS:
-        surface.write(x - 1, y, "▐", colour)
-        surface.write(x + 1, y, "▌", colour)
+# From the front, going right, going up, happy and hurt.
+AGENT = Sprite("""
+    .bb. .bb. wbbw .bb. ....
+    wbbw bwbw bbbb wbbw kbbk
+    bbbb bbbb bbbb bkkb bbbb
+    s..s s..s s..s s..s sbbs
 
+    .bbb. .bbb. .wbw. .bbb. .....
+    bwbwb bbwbw bbbbb bwbwb bkbkb
+    bbbbb bbbbb bbbbb bbkbb bbbbb
+    .s.s. .s.s. .s.s. s...s sbbbs
 
-def _draw_token(surface: Surface, face: str, x: int, y: int, colour: int, beside_value: bool) -> None:
-    surface.write(x - 2, y - 1, "▄▄▄▄▄", colour)
-    surface.write(x - 2, y, f" {face} ", colour, WHITE, BOLD | REVERSE)
-    if not beside_value:
-        surface.write(x - 2, y + 1, "▀█▀█▀", colour)
+    .bbb. .bbb. .bbb. .bbb. .....
+    bwbwb bbwbw bkbkb bwbwb .bbb.
+    bkbkb bbwbw bwbwb bbbbb bkbkb
+    bbbbb bbbbb bbbbb bkkkb bbbbb
+    bbbbb bbbbb bbbbb bbbbb bbkbb
+    .s.s. .s.s. .s.s. s...s sbbbs
 
+    ...w... ..w.... ...w... ...w... .......
+    .bbbbb. .bbbbb. .bbbbb. .bbbbb. .....w.
+    bwwbwwb bwwbwwb bwkbkwb bbwbwbb .bbbbb.
+    bwkbkwb bwkbwkb bwwbwwb bbbbbbb bkkbkkb
+    bbbbbbb bbbbbbb bbbbbbb bkbbbkb bbbbbbb
+    .bbbbb. .bbbbb. .bbbbb. .bkkkb. bbbkbbb
+    .s...s. ..s.s.. .s...s. s.....s sbbbbbs
 
-def _draw_mark(surface: Surface, scene: Scene, view: Viewport, mark: Mark) -> None:
-    zoom = view.zoom
-    if shows_q(scene, zoom) and not scene.layer.is_exit[scene.layer.state_at[mark.cell]]:
-        slot = zoom.q_slot(mark.action or 0, scene.layer.level)
-    elif shows_value(scene, zoom) and mark.action is None:
-        slot = zoom.value_slot()
-    else:
-        return
-    x, y = view.place_of(*mark.cell)
-    area = surface.area(x + slot.x, y + slot.y, slot.width)
-    written = np.flatnonzero((area[..., CHARACTER] != ord(" ")).any(axis=0))
-    if len(written):
-        area[:, max(written[0] - 1, 0) : written[-1] + 2, INK:] = mark.colour, ink_on(mark.colour), BOLD | REVERSE
+    ....w.... ...w..... ....w.... ....w.... .........
+    ....s.... ....s.... ....s.... ....s.... ......sw.
+    .bbbbbbb. .bbbbbbb. .bbbbbbb. .bbbbbbb. .....s...
+    bbwwbwwbb bbbwwbwwb bbwkbkwbb bbwbbbwbb .bbbbbbb.
+    bbwkbkwbb bbbwkbwkb bbwwbwwbb bwbwbwbwb bkbkbkbkb
+    bbbbbbbbb bbbbbbbbb bbbbbbbbb bbbbbbbbb bbkbbbkbb
+    bbbkkkbbb bbbbbkkbb bbbbkbbbb bbkkkkkbb bkbkbkbkb
+    .bbbbbbb. .bbbbbbb. .bbbbbbb. .bbkkkbb. bbbbbbbbb
+    .ss...ss. ..ss.ss.. .ss...ss. ss.....ss ssbbbbbss
+""")
 
+FLAG = Sprite("""
+    wbbb
+    wbb.
+    w...
+    w...
 
-def _draw_popup(surface: Surface, view: Viewport, popup: Popup) -> None:
-    (x, y), (across, down), text = view.place_of(*popup.cell), view.zoom.centre, f" {popup.text} "
-    rise = min(down + 1, 2) + round(popup.rise * max(1, view.zoom.height // 3))
-    x = min(max(x + across - len(text) // 2, 0), surface.width - len(text))
-    surface.write(x, max(y + down - rise, 0), text, popup.colour, ink_on(popup.colour), BOLD | REVERSE)
+    wbbb.
+    wbbbb
+    wbbs.
+    w....
+    w....
+    w....
 
+    wbbb...
+    wbbbbbb
+    wbbbbbb
+    w..sss.
+    w......
+    w......
+    w......
 
-def _draw_cursor(surface: Surface, view: Viewport, x: int, y: int, colour: int) -> None:
-    zoom = view.zoom
-    if zoom.detail is Detail.COMPASS and zoom.gutter:
-        width = zoom.width + 1
-        surface.write(x - 1, y, f"▗{'▄' * (width - 2)}▖", colour)
-        for side, glyph in ((x - 1, "▐"), (x + zoom.width - 1, "▌")):
-            surface.area(side, y + 1, 1, zoom.height - 1)[..., :PAPER] = ord(glyph), colour
-        below = surface.area(x, y + zoom.height, zoom.width - 1)
-        below[..., PAPER] = np.where(below[..., CHARACTER] == ord("▄"), below[..., INK], below[..., PAPER])
-        surface.write(x - 1, y + zoom.height, f"▝{'▀' * (width - 2)}▘", colour)
-        return
-    area = surface.area(x, y, zoom.width, zoom.height)
-    area[..., INK], area[..., PAPER] = ink_on(colour), colour
-    area[..., CHARACTER] = np.where(area[..., CHARACTER] == ord("█"), ord("#"), area[..., CHARACTER])
-    area[..., FLAGS] = area[..., FLAGS] & ~np.uint32(REVERSE) | BOLD
-    area[-1:, :, FLAGS] |= UNDERLINE
+    .wbbbb...
+    .wbbbbbbb
+    .wbbbbbbb
+    .wbbbbbbb
+    .w...ssss
+    .w.......
+    .w.......
+    .w.......
+    www......
+""")
+
+# Pointing right, and pointing up and to the right. The others are these, turned.
+ARROW = Sprite("""
+    ..b.. .bbbb
+    ..bb. ..bbb
+    bbbbb ..bbb
+    ..bb. .b..b
+    ..b.. b....
+
+    ...b... ..bbbbb
+    ...bb.. ...bbbb
+    ...bbb. ....bbb
+    bbbbbbb ...bbbb
+    ...bbb. ..b..bb
+    ...bb.. .b....b
+    ...b... b......
+""")

@@ -3,8 +3,13 @@
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
+from engine.arrays import Ints
 from engine.level.level import Cell, Level
-from tui.render.board.zoom import Detail, Zoom
+from tui.render.board.zoom import Zoom
+
+OUTSIDE = -1
 
 
 @dataclass(frozen=True)
@@ -45,12 +50,27 @@ class Viewport:
 
         return along(self.top, self.rows, cell[0]), along(self.left, self.columns, cell[1])
 
+    def pixel_of(self, row: float, column: float) -> tuple[int, int]:
+        """The top left pixel of a cell, or of somewhere between cells."""
+        across, down = self.zoom.pixels_a_cell
+        whole = int if self.zoom.block > 1 else round
+        return self.x + whole((column - self.left) * across), 2 * self.y + whole((row - self.top) * down)
+
     def place_of(self, row: float, column: float) -> tuple[int, int]:
-        """The top left character of a cell, or of somewhere between cells."""
-        zoom, down, across = self.zoom, row - self.top, column - self.left
-        if zoom.detail is Detail.PIXELS:
-            return self.x + round(across) // zoom.block, self.y + round(down) // (2 * zoom.block)
-        return self.x + round(across * zoom.width), self.y + round(down * zoom.height)
+        """The character that holds that pixel."""
+        x, y = self.pixel_of(row, column)
+        return x, y // 2
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Rows and columns of what is drawn: cells, or blocks of them."""
+        return -(-self.rows // self.zoom.block), -(-self.columns // self.zoom.block)
+
+    def indices_of(self, cells: Ints) -> Ints:
+        """Each cell's place in that shape, row by row, or OUTSIDE."""
+        rows, columns, block = cells[:, 0] - self.top, cells[:, 1] - self.left, self.zoom.block
+        inside = (rows >= 0) & (rows < self.rows) & (columns >= 0) & (columns < self.columns)
+        return np.where(inside, rows // block * self.shape[1] + columns // block, OUTSIDE)
 
     def cell_at(self, x: int, y: int) -> Cell | None:
         rows, columns = self.zoom.cells_in(x - self.x, y - self.y)

@@ -1,20 +1,13 @@
-"""Zoom levels, and which one fits."""
+"""How large a cell is drawn, where its text goes, and which size fits."""
 
 import math
-from enum import IntEnum
 from typing import NamedTuple
 
 from engine.level.level import Level
 
-WIDEST, TALLEST = 26, 11
-
-
-class Detail(IntEnum):
-    PIXELS = 0  # two pixels to a character
-    ARROW = 1
-    VALUE = 2  # an arrow and one number
-    STACK = 3  # four Q-values, one above another
-    COMPASS = 4  # each Q-value on its own side
+WIDEST, TALLEST = 26, 12
+# With more walls than this, a level scrolls instead of shrinking until they vanish.
+MAZE_SHARE = 0.2
 
 
 class Slot(NamedTuple):
@@ -23,115 +16,117 @@ class Slot(NamedTuple):
     x: int
     y: int
     width: int
-    align: str = "^"
 
 
 class Zoom(NamedTuple):
-    detail: Detail
+    """A cell's size in characters, each of which is two square pixels. With no height, a cell is a single pixel."""
+
     width: int = 1
-    height: int = 1
+    height: int = 0
     block: int = 1  # cells along each side of a pixel
+    stretch: float = 1.0  # of those pixels, to fill the room
 
     @property
-    def rank(self) -> tuple[int, int]:
-        return self.detail, -self.block
+    def is_pixels(self) -> bool:
+        return self.height == 0
+
+    @property
+    def depth(self) -> int:
+        """In pixels."""
+        return 2 * self.height or 1
+
+    @property
+    def pixels_a_cell(self) -> tuple[float, float]:
+        return self.width * self.stretch / self.block, self.depth * self.stretch / self.block
 
     @property
     def gutter(self) -> int:
-        """Roomy cells are set apart by half a row above and a column to the right."""
-        return int(self.height >= 4 and self.width >= 12)
+        """The pixel below and to the right of a tile that sets it apart."""
+        return int(self.height >= 3)
+
+    @property
+    def inner(self) -> tuple[int, int]:
+        """The tile itself, in pixels."""
+        return self.width - self.gutter, self.depth - self.gutter
+
+    @property
+    def is_large(self) -> bool:
+        """Whether arrows and the path are drawn in pixels, since a character would look lost."""
+        return self.width >= 12 and self.height >= 6
+
+    @property
+    def is_airy(self) -> bool:
+        """Whether every Q-value would have space round it."""
+        return self.width >= 18 and self.height >= 8
+
+    @property
+    def is_stack(self) -> bool:
+        """Whether Q-values must stand one above another, instead of each on its own side."""
+        return self.width < 12
+
+    def holds_q(self, level: Level) -> bool:
+        return self.width >= 16 if level.has_diagonals else self.height >= 4
 
     @property
     def centre(self) -> tuple[int, int]:
-        return (self.width - self.gutter - 1) // 2, self.gutter + (self.height - self.gutter - 1) // 2
+        """The character that an arrow stands on."""
+        return (self.inner[0] - 1) // 2, (self.height - 1) // 2 if self.height >= 4 else 0
+
+    @property
+    def value_slot(self) -> Slot:
+        width = min(self.width - 1, 7)
+        row = self.height // 2 + 1 + (self.height >= 9) if self.is_large else self.centre[1] + 1
+        return Slot(max(0, self.centre[0] - width // 2), row, width)
+
+    def q_slot(self, action: int, level: Level) -> Slot:
+        if self.is_stack:
+            return Slot(0, action, max(6, self.inner[0]))
+        inner, (x, y), (down, right) = self.inner[0], self.centre, level.actions[action].direction
+        width, margin = 4 + (inner >= 13) + (inner >= 23), int(inner >= 17)
+        reach = min(y, self.height - 2 - y) - (self.height >= 9)
+        if level.has_diagonals:
+            width, margin = min(width, (inner - 2) // 3), 0
+            reach = (reach + 1) // 2 if right and inner >= 21 else reach
+        return Slot((margin, x - width // 2, inner - margin - width)[right + 1], y + down * reach, width)
 
     def size_of(self, rows: int, columns: int) -> tuple[int, int]:
         """In characters."""
-        if self.detail is Detail.PIXELS:
-            return math.ceil(columns / self.block), math.ceil(rows / (2 * self.block))
-        return columns * self.width, rows * self.height
+        across, down = self.pixels_a_cell
+        return math.ceil(round(columns * across, 6)), math.ceil(round(rows * down / 2, 6))
 
     def cells_in(self, width: int, height: int) -> tuple[int, int]:
         """Rows and columns."""
-        if self.detail is Detail.PIXELS:
-            return 2 * height * self.block, width * self.block
-        return height // self.height, width // self.width
-
-    def arrow_slot(self, beside_value: bool) -> Slot:
-        x, y = self.centre
-        if beside_value and self.height == 1:
-            return Slot(0, 0, 1)
-        return Slot(x - 1, y, 3) if self.width >= 5 and (beside_value or self.width >= 15) else Slot(x, y, 1)
-
-    def value_slot(self) -> Slot:
-        if self.height == 1:
-            return Slot(1, 0, min(self.width - 2, 6), "<")
-        x, y = self.centre
-        width = min(self.width - self.gutter - 1, 7)
-        return Slot(max(0, x - width // 2), y + 1, width)
-
-    def q_slot(self, action: int, level: Level) -> Slot:
-        if self.detail is Detail.STACK:
-            return Slot(1, action + (self.height - 4) // 2, 5 + (self.width > 7), "<")
-        inner, (x, y), (down, right) = self.width - self.gutter, self.centre, level.actions[action].direction
-        margin = int(inner >= 21)
-        side = min(6, (inner - 2 * margin - self.arrow_slot(False).width - 1) // 2)
-        if level.has_diagonals:
-            inner = self.width - 1
-            side = min(side, (inner - 2 * margin - 2) // 3)
-        elif not self.gutter:
-            # The last column stays blank, or one cell's number would run into the next cell's.
-            inner, side = self.width - 1, min(6, (self.width - 3) // 2)
-        reach = max(1, min(y - self.gutter, self.height - 1 - y) - (self.height >= 8))
-        if right:
-            return Slot(margin if right < 0 else inner - margin - side, y + down * reach, side)
-        return (
-            Slot((inner - side) // 2, y + down * reach, side)
-            if level.has_diagonals
-            else Slot(x - 3, y + down * reach, 6)
-        )
+        across, down = self.pixels_a_cell
+        return int(round(2 * height / down, 6)), int(round(width / across, 6))
 
 
 def ladder(level: Level) -> list[Zoom]:
-    """From the whole level in a few pixels to the largest cells."""
+    """From the whole level in a few pixels to the largest tiles."""
     doublings = range(max(0, (max(level.rows, level.columns) - 1).bit_length() - 4), -1, -1)
-    return [
-        *(Zoom(Detail.PIXELS, block=1 << doubling) for doubling in doublings),
-        Zoom(Detail.ARROW, 2, 1),
-        Zoom(Detail.VALUE, 6, 2),
-        *([Zoom(Detail.STACK, 6, 4), Zoom(Detail.COMPASS, 12, 3)] if not level.has_diagonals else []),
-        Zoom(Detail.COMPASS, 18, 6),
-    ]
+    tiles = (2, 1), (5, 2), (6, 3), (8, 4), (12, 6), (18, 8)
+    return [*(Zoom(block=1 << doubling) for doubling in doublings), *(Zoom(*size) for size in tiles)]
+
+
+def smallest_with_q(level: Level) -> Zoom:
+    return Zoom(16, 6) if level.has_diagonals else Zoom(6, 4)
 
 
 def best_fit(level: Level, width: int, height: int) -> Zoom:
-    """The most detail that shows the whole level, stretched to use the room."""
+    """The largest tiles, roughly square, that show the whole level."""
     across, down = min(width // level.columns, WIDEST), min(height // level.rows, TALLEST)
-    smallest = [
-        Zoom(Detail.COMPASS, 11 if not level.has_diagonals else 15, 3),
-        *([Zoom(Detail.STACK, 6, 4)] if not level.has_diagonals else []),
-        Zoom(Detail.VALUE, 5, 2),
-        Zoom(Detail.VALUE, 7, 1),
-        Zoom(Detail.ARROW, 2, 1),
-    ]
-    for least in smallest:
-        if least.width <= across and least.height <= down:
-            # A character is about twice as tall as it is wide.
-            tall = max(least.height, min(down, (across + 1) // 2))
-            if least.detail is Detail.COMPASS and tall > 4 and across >= 12:
-                tall -= tall % 2  # with the gutter, that leaves a middle row
-            return Zoom(least.detail, max(least.width, min(across, 3 * tall + 3 * (tall > 1))), tall)
-    block = max(math.ceil(level.columns / max(width, 1)), math.ceil(level.rows / max(2 * height, 1)))
-    return Zoom(Detail.PIXELS, block=block)
+    for tall in range(down, 0, -1):
+        # An even width, less the gutter, leaves a middle column.
+        widths = {1: (3, 2), 2: (5, 4), 3: (8, 6)}.get(tall, (2 * tall + 2, 2 * tall, 2 * tall - 2))
+        if wide := next((wide for wide in widths if wide <= across), 0):
+            return Zoom(wide, tall)
+    scale = min(max(width, 1) / level.columns, 2 * max(height, 1) / level.rows)
+    if scale >= 1 or level.wall_share > MAZE_SHARE:
+        return Zoom(stretch=max(scale, 1.0))
+    return Zoom(block=math.ceil(1 / scale))
 
 
 def stepped(level: Level, zoom: Zoom, fit: Zoom, steps: int) -> Zoom:
-    """The next zoom in or out, with the one that fits taking its place among them."""
-    zooms = sorted(
-        {fit, zoom, *(one for one in ladder(level) if one.rank != fit.rank or one.height > fit.height + 2)}, key=_order
-    )
+    """The next zoom in or out. The one that fits takes the place of any that is much like it."""
+    unlike = (one for one in ladder(level) if (one.height, one.block) != (fit.height, fit.block))
+    zooms = sorted({fit, zoom, *unlike}, key=lambda one: one.pixels_a_cell[::-1])
     return zooms[min(max(zooms.index(zoom) + steps, 0), len(zooms) - 1)]
-
-
-def _order(zoom: Zoom) -> tuple[int, ...]:
-    return *zoom.rank, zoom.width * zoom.height

@@ -10,8 +10,9 @@ from textual.containers import Horizontal
 
 from engine.campaign.progress import MOST_STARS
 from tui.panels.stars import gold, star_line, star_marks, total_line
+from tui.render.board.actors import CALM_FACE
 from tui.render.board.layer import BoardLayer
-from tui.render.board.scene import Scene
+from tui.render.board.scene import Figure, Scene
 from tui.render.colour import BLACK, WHITE, mix
 from tui.render.lines import BOLD, REVERSE, Line, Span, all_wrapped, bold, gap, headed, muted
 from tui.render.palette import Palette
@@ -20,7 +21,6 @@ from tui.screens.campaign.ending_screen import EndingScreen
 from tui.screens.campaign.panels import threshold_line
 from tui.screens.campaign.stage_screen import StageScreen
 from tui.screens.campaign.stages import LoadedStage, campaign, next_unfinished, stars_earned
-from tui.session.effects import CALM
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, panel
 from tui.widgets.screen import FREE_PLAY, Hints, KeyAction, Page
@@ -106,7 +106,7 @@ def _draw_tile(surface: Surface, layout: MapLayout, index: int, stars: int, chos
     marks = " ".join(star_marks(stars))
     tile.write(middle - 2, height - 1, marks, ink if stars == MOST_STARS else gold(palette) if stars else palette.muted)
     if chosen:
-        tile.write(middle - 2, height // 2, f" {CALM} ", palette.agent, WHITE, BOLD | REVERSE)
+        tile.write(middle - 2, height // 2, f" {CALM_FACE} ", palette.agent, WHITE, BOLD | REVERSE)
         tile.write(middle - 2, height // 2 - 1, "▄▄▄▄▄" if height > 3 else "", palette.agent)
         tile.write(middle - 2, height // 2 + 1, "▀█▀█▀" if height > 3 else "", palette.agent)
     surface.paste(x + (layout.plot_width - width) // 2, y, tile.cells)
@@ -172,7 +172,7 @@ class CampaignScreen(Page):
 
     def _scene(self, _: Palette) -> Scene:
         world = self.loaded.world
-        return Scene(BoardLayer.of(world), agent=world.cell_of(int(world.starts[0])))
+        return Scene(BoardLayer.of(world), agent=Figure(*world.cell_of(int(world.starts[0]))))
 
     def _summary(self, palette: Palette, width: int, _: int) -> list[Line]:
         loaded, stage, stars = self.loaded, self.loaded.stage, self._earned[self.chosen]

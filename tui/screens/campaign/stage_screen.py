@@ -81,7 +81,11 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
 
     def body(self) -> ComposeResult:
         slow = partial(slowed, while_=lambda: self.attempts.session.is_blurred)
-        update = slow(lambda *room: update_lines(self.attempts.session.trainer, None, *room))
+        # Another rule's target would mean nothing until a stage lets the player choose between rules.
+        contrasts = "agent" in self.loaded.stage.knobs
+        update = slow(
+            lambda *room: partial(update_lines, contrasts_rules=contrasts)(self.attempts.session.trainer, None, *room)
+        )
         with Container(id="main"):
             with Vertical():
                 yield panel(Board(self._scene, self._caption), "One run, with your knobs")

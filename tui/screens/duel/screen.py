@@ -14,7 +14,7 @@ from engine.world.world import EXIT
 from tui.panels.move import reward_colour, story
 from tui.panels.stars import star_line
 from tui.render.board.layer import BoardLayer
-from tui.render.board.scene import Numbers, Scene
+from tui.render.board.scene import Figure, Numbers, Scene
 from tui.render.lines import Line, Span, bold, fitting, muted, paragraph, wrapped
 from tui.render.palette import Palette
 from tui.screens.duel.duel import EPISODES, Comparison, Duel, Standards
@@ -92,10 +92,10 @@ Moves: ice and wind treat you as they treat the agent. Diagonals need a level wi
         else:
             paid, here = duel.paid_by_state(), world.cell_of(duel.run.state.now.state)
             numbers = Numbers(values=paid, visits=np.isfinite(paid).astype(int))
-            scene = Scene(BoardLayer.of(world), numbers, agent=here, hides_rewards=True)
+            scene = Scene(BoardLayer.of(world), numbers, agent=Figure(*here), hides_rewards=True)
         if self.app.reduced_motion or not duel.effects.is_active(now):
             return scene
-        return duel.effects.over(scene, duel.run.state, now, palette)
+        return duel.effects.over(scene, now, palette)
 
     def _revealed(self) -> Scene:
         world, standards = self.duel.world, self.duel.standards

@@ -10,13 +10,13 @@ from tui.render.board.camera import ruler_rows
 from tui.render.board.layer import BoardLayer
 from tui.render.board.scene import Numbers, Scene, Tint
 from tui.render.board.viewport import Viewport
-from tui.render.board.zoom import Detail, Zoom, best_fit
+from tui.render.board.zoom import Zoom, best_fit
 from tui.screens.editor.preview import Solved
 from tui.widgets.board import Board
 
 OVERLAYS = ("values", "Q-values", "no values")
 MARKED = 0.55
-SMALLEST_TO_PAINT = Zoom(Detail.ARROW, 2, 1)
+SMALLEST_TO_PAINT = Zoom(2, 1)
 
 
 def scene_of(level: Level, solved: Solved | None, overlay: str) -> Scene:
@@ -52,7 +52,7 @@ class EditorBoard(Board):
         """A large level scrolls, since pixels show no arrows and the mouse cannot tell them apart."""
         if not self.is_zoomed:
             fit = best_fit(level, self.size.width, max(1, self.size.height - ruler_rows(level)))
-            self.camera.zoom = SMALLEST_TO_PAINT if fit.detail is Detail.PIXELS else None
+            self.camera.zoom = SMALLEST_TO_PAINT if fit.is_pixels else None
 
     def on_mouse_down(self, _: events.MouseDown) -> None:
         self.capture_mouse()

@@ -5,27 +5,17 @@ from collections.abc import Callable, Sequence
 from textual import events
 from textual.widgets import OptionList
 
-from engine.level.level import NATIVE_TILES, Kind, Level, Tile
+from engine.level.level import Kind, Tile
 from engine.wording import plain, signed
-from tui.render.board.terrain import EMBLEMS, ICE, colours_of
-from tui.render.colour import ink_on
-from tui.render.lines import BOLD, Line, Span, bold, gap, highlight, muted, spread, width_of
+from tui.render.board.legend import swatch
+from tui.render.board.looks import ICE, look_of
+from tui.render.lines import Line, Span, bold, gap, highlight, muted, spread, width_of
 from tui.render.palette import Palette
 from tui.screens.editor.tools import DrawingTools
 from tui.widgets.canvas import Canvas, rich_text
 
 NUMBERED = 9
 LIST_WIDTH = 27
-
-
-def swatch(level: Level, symbol: str, palette: Palette) -> Span:
-    """Much as the tile looks on the board."""
-    kind = level.tiles[symbol].kind
-    ink, paper = colours_of(kind, palette)
-    if symbol in NATIVE_TILES and kind in (Kind.WALL, Kind.CLIFF):
-        return Span(EMBLEMS[kind] * 3, ink, paper)
-    glyph = EMBLEMS.get(kind, symbol) if symbol in NATIVE_TILES else symbol
-    return Span(f" {glyph} ", ink if kind in (Kind.GOAL, Kind.HOLE) else ink_on(paper), paper, BOLD)
 
 
 def facts(tile: Tile, reward: float) -> str:
@@ -38,9 +28,9 @@ def facts(tile: Tile, reward: float) -> str:
 def _brush(tools: DrawingTools, index: int, palette: Palette, named: bool = True) -> Line:
     level, symbol = tools.level, tools.brushes[index]
     key = bold(f"{index + 1}" if index < NUMBERED else " ", palette.accent)
-    name = f" {level.tiles[symbol].kind} "
+    name = f" {level.tiles[symbol].name or level.tiles[symbol].kind} "
     label = highlight(name, palette.accent) if symbol == tools.brush else Span(name.rstrip() * named)
-    return [gap(1), key, swatch(level, symbol, palette), label]
+    return [gap(1), key, swatch(look_of(level, symbol, palette), palette), label]
 
 
 class BrushList(OptionList, can_focus=False):

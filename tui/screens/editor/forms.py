@@ -6,7 +6,7 @@ from functools import partial
 from engine.errors import InputError
 from engine.level import editing
 from engine.level.editing import AUTOMATIC
-from engine.level.level import NATIVE_TILES, Kind, Level, Tile
+from engine.level.level import COLOURS, NATIVE_TILES, Kind, Level, Tile
 from engine.wording import spelt
 from tui.screens.editor.tools import DrawingTools
 from tui.widgets.form import Edits, Field, FormDialog
@@ -43,6 +43,13 @@ def _tile_fields(tile: Tile, has_kind: bool) -> list[Field]:
         Field("reward", _text(tile.reward), (*REWARDS, AUTOMATIC), "Paid in place of step. The default is its kind's."),
         Field("slip", _text(tile.slip), (AUTOMATIC, *SLIPS), "For moves that leave it. The default is the level's."),
         Field("reward_sd", _text(tile.reward_sd), NOISES, "Standard deviation of normal noise added to the reward."),
+        Field("name", tile.name, help="Shown in the legend and in the story of a move."),
+        Field(
+            "colour",
+            tile.colour,
+            ("", *COLOURS),
+            "A name, or digits such as #8a5a2b. Left empty, it is chosen for you.",
+        ),
     ]
 
 

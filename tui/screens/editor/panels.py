@@ -5,7 +5,7 @@ from engine.level.level import Kind, Level, place
 from engine.wording import percent, plain
 from engine.world.world import NO_STATE
 from tui.panels.bars import WALKS
-from tui.render.board.colouring import legend
+from tui.render.board.legend import scale_legend
 from tui.render.board.scene import Scene
 from tui.render.lines import Line, Span, bold, gap, headed, joined, labelled, muted, packed, spread, width_of
 from tui.render.palette import Palette
@@ -57,7 +57,7 @@ def key_lines(palette: Palette, _: int, height: int) -> list[Line]:
 
 
 def caption(preview: PolicyPreview, scene: Scene, overlay: str, palette: Palette, width: int, _: int) -> list[Line]:
-    left, right = _verdict(preview, palette), legend(scene, overlay, palette) if scene.numbers else []
+    left, right = _verdict(preview, palette), scale_legend(scene, overlay, palette) if scene.numbers else []
     return [[gap(1), *spread(left, right if width_of([*left, *right]) + 3 <= width else [], width - 2)]]
 
 
@@ -88,7 +88,7 @@ def cell_line(tools: DrawingTools, preview: PolicyPreview, palette: Palette) -> 
         figures["wind"] = level.wind[cell[1]]
     if answer and (state := answer.world.state_at[cell]) != NO_STATE:
         figures["value"] = float(answer.best.values[state])
-    heading = [bold(f"{place(cell)} ", palette.accent), Span(tile.kind)]
+    heading = [bold(f"{place(cell)} ", palette.accent), Span(tile.name or tile.kind)]
     told = ([muted(f"{name} "), Span(plain(value))] for name, value in figures.items())
     return joined([heading, *told])
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.geometry import Size
 from textual.widgets import OptionList
 
 from engine.actions import Action
@@ -29,7 +30,7 @@ from tui.session.session import Opening, Session
 from tui.widgets import saving
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, panel, set_title
-from tui.widgets.screen import FRAMED_FROM, Hints, KeyAction, Page, arrow_keys
+from tui.widgets.screen import Hints, KeyAction, Page, arrow_keys
 
 LEAP = 10
 PAINT, LEVEL, LOOK, FILE = "Paint", "The level", "Look", "Play and save"
@@ -40,7 +41,7 @@ def _pick(brush: int, screen: "EditorScreen") -> None:
 
 
 class EditorScreen(Page):
-    ROOMY = FRAMED_FROM
+    ROOMY = Size(90, 30)
     ACTIONS = (
         *arrow_keys("", "arrows", "Move the cursor", lambda s, move: s.move_cursor(move, 1), PAINT),
         *arrow_keys("ctrl+", "ctrl+↑", "Move ten cells", lambda s, move: s.move_cursor(move, LEAP), PAINT),

@@ -62,7 +62,7 @@ class LevelPreview:
         if not isinstance(self._shown, Session):
             return None
         now = None if reduced_motion else self._shown.now
-        return scene_of(self._shown.trainer, Overlays("values", path=False), palette, now, None, blurred=True)
+        return scene_of(self._shown.trainer, Overlays("values"), palette, now, None, blurred=True)
 
     def caption(self, entry: Entry, palette: Palette, width: int) -> Sequence[Line]:
         if isinstance(self._shown, InputError):
@@ -86,7 +86,7 @@ class LevelPreview:
             title, about = BLURBS.get(entry.kind, ("", ""))
             return title, "", about
         level = self._shown.world.level
-        return level.name, f"  {level.rows}×{level.columns}, {level.format}", level.about
+        return level.name, f"  {level.rows}×{level.columns}", level.about
 
 
 def _run_of(source: str | Path) -> Session | InputError:

@@ -1,21 +1,22 @@
-"""Sharing out the screen. The board comes first: as room shrinks, borders and side panels go."""
+"""Sharing out the screen. The board comes first, and the panels take all that it leaves."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import product
 from typing import Literal
 
 from engine.level.level import Level
 from tui.render.board.camera import ruler_rows
-from tui.render.board.zoom import Detail, Zoom, best_fit
-from tui.widgets.screen import FRAMED_FROM
+from tui.render.board.zoom import Zoom, best_fit
 
-SIDE_PANELS = 30, 64  # least and most columns
-LOW_PANELS = 8, 22  # least and most rows
-SPACIOUS_ROWS = 30  # for the board and panels together
-SMALLEST_BOARD = 24, 4
-FOOTNOTE_ROWS = 2
-# Header, update, footnote, timeline and status.
-FRAMED_ROWS, BARE_ROWS = 1 + 6 + 2 + 1 + 1, 1 + 3 + 2 + 1 + 1
-
+LEAST_SIDE_PANELS, LEAST_LOW_PANELS = 28, 8  # columns, rows
+BORDERED_FROM = 22  # rows of side panels
+SMALLEST_BOARD = 34, 4
+# Under the boards: messages and the equation, and then the timeline and the status line.
+BRIEF_TEXT, FULL_TEXT, BARS = 4, 7, 2
+# Panels never make a tile shorter than the first of these, nor the full text than the second.
+GOOD_TILE, LARGE_TILE = 4, 6
+# The equation of a presentation, and the screen on which its numbers are drawn large.
+SMALL_POSTER, LARGE_POSTER, LARGE_POSTER_FROM = 3, 6, (140, 36)
 
 Panels = Literal["side", "below", "none"]
 PLACES: tuple[Panels, ...] = ("side", "below", "none")
@@ -23,51 +24,52 @@ PLACES: tuple[Panels, ...] = ("side", "below", "none")
 
 @dataclass(frozen=True)
 class Arrangement:
-    framed: bool
-    panels: Panels
-    panel_size: int  # columns at the side, rows below
+    zoom: Zoom
     stacked: bool  # two boards, one above the other
-
-    @property
-    def update_rows(self) -> int:
-        return 6 if self.framed else 3
-
-
-def arrange(level: Level, boards: int, width: int, height: int) -> Arrangement:
-    framed = width >= FRAMED_FROM[0] and height >= FRAMED_FROM[1]
-    height -= FRAMED_ROWS if framed else BARE_ROWS
-    plans = (Arrangement(framed, panels, 0, stacked) for stacked in (False, True)[:boards] for panels in PLACES)
-    options = dict(option for plan in plans if (option := _try(plan, level, boards, width, height)))
-    return max(options, key=lambda plan: _merit(plan, options[plan], boards, height >= SPACIOUS_ROWS))
+    has_feet: bool  # whether each board's frame is closed below
+    text_rows: int
+    panels: Panels = "none"
+    panel_size: int = 0  # columns at the side, rows below
+    has_borders: bool = False  # round the panels
 
 
-def _try(plan: Arrangement, level: Level, boards: int, width: int, height: int) -> tuple[Arrangement, Zoom] | None:
-    """Fit the boards beside the smallest panels, then give the panels what the boards leave."""
-    across, down = (1, boards) if plan.stacked else (boards, 1)
-    # A border, and a caption under each board unless the footnote can carry it.
-    extra_columns, extra_rows = 2 * plan.framed, 2 * plan.framed + (plan.framed or boards > 1) + ruler_rows(level)
-    least_rows = max(LOW_PANELS[0], len(level.actions) + 2 + 2 * plan.framed)  # for the inspector
-    room_across = (width - SIDE_PANELS[0] * (plan.panels == "side")) // across - extra_columns
-    room_down = (height - least_rows * (plan.panels == "below")) // down - extra_rows
-    if plan.panels != "none" and (room_across < SMALLEST_BOARD[0] or room_down < SMALLEST_BOARD[1]):
+def arrange(level: Level, boards: int, width: int, height: int, is_presenting: bool = False) -> Arrangement:
+    places, texts, rows = PLACES, [FULL_TEXT, BRIEF_TEXT], height - BARS
+    if is_presenting:
+        is_large = width >= LARGE_POSTER_FROM[0] and height >= LARGE_POSTER_FROM[1]
+        places, texts, rows = ("none",), [LARGE_POSTER if is_large else SMALL_POSTER], height
+    choices = product((False, True)[:boards], (True, False), texts, places)
+    plans = (_try(level, boards, width, rows, *choice) for choice in choices)
+    return max(filter(None, plans), key=_merit)
+
+
+def _try(
+    level: Level, boards: int, width: int, height: int, stacked: bool, has_feet: bool, text_rows: int, panels: Panels
+) -> Arrangement | None:
+    across, down = (1, boards) if stacked else (boards, 1)
+    height, extra_rows = height - text_rows, 1 + has_feet + ruler_rows(level)
+    least_rows = max(LEAST_LOW_PANELS, len(level.actions) + 3)  # for the inspector
+    room_across = (width - LEAST_SIDE_PANELS * (panels == "side")) // across - 2
+    room_down = (height - least_rows * (panels == "below")) // down - extra_rows
+    if panels != "none" and (room_across < SMALLEST_BOARD[0] or room_down < SMALLEST_BOARD[1]):
         return None
     zoom = best_fit(level, room_across, room_down)
     used_across, used_down = zoom.size_of(level.rows, level.columns)
-    if plan.panels == "side":
-        size = max(SIDE_PANELS[0], min(width - across * (used_across + extra_columns + 2), SIDE_PANELS[1], width // 3))
-    else:
-        size = max(least_rows, min(height - down * (used_down + extra_rows), LOW_PANELS[1]))
-    return replace(plan, panel_size=size), zoom
+    if panels == "side":
+        size = max(LEAST_SIDE_PANELS, width - across * max(used_across + 5, SMALLEST_BOARD[0], width // 2 // across))
+        return Arrangement(zoom, stacked, has_feet, text_rows, panels, size, height >= BORDERED_FROM)
+    size = max(least_rows, height - down * (used_down + extra_rows))
+    return Arrangement(zoom, stacked, has_feet, text_rows, panels, size, size >= least_rows + 2)
 
 
-def _merit(plan: Arrangement, zoom: Zoom, boards: int, spacious: bool) -> tuple[int, ...]:
-    """Panels give way to arrows; short of room, to Q-values too; and on a small screen, to any more detail."""
-    detail = min(zoom.detail, Detail.ARROW if plan.framed or boards > 1 else Detail.STACK)
+def _merit(plan: Arrangement) -> tuple[float, ...]:
+    across, down = plan.zoom.pixels_a_cell
     return (
-        zoom.detail >= Detail.STACK and boards == 1 and not spacious,
-        detail,
+        min(down, 2 * GOOD_TILE),
+        min(across, 5),
         plan.panels != "none",
-        zoom.detail,
-        -zoom.block,
-        zoom.width * zoom.height,
+        min(down, 2 * LARGE_TILE),
+        plan.has_feet,
+        plan.text_rows,
+        across * down,
     )

@@ -1,18 +1,35 @@
 """What is most worth saying now: a notice, the result, a warning, a hint, or what the level is about."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engine.wording import counted, plain, spelt
 from tui.panels.bars import name_of
 from tui.panels.overlays import Overlays
-from tui.render.lines import Line, Span, bold, headed, muted
+from tui.render.lines import Line, Span, bold, flowed, headed, indented, muted, packed
 from tui.render.palette import Palette
 from tui.reports.verdicts import NO_REMEDY, headline, is_cautious, worth
+from tui.screens.play.arrangement import FULL_TEXT
 from tui.session.session import Session
 from tui.session.trainer import Trainer
 
 # The blurb gives way to the colour key once the run is under way.
 ABOUT_EPISODES = 3
+
+
+def shared_out(
+    session: Session, said: Sequence[Line], legend: Sequence[Line], update: Sequence[Line], width: int, height: int
+) -> list[Line]:
+    """Messages, then the legend, over the update. They may take its rows while no one can be reading it."""
+    is_brief, state = height < FULL_TEXT, session.trainer.state
+    own = 1 if is_brief else 2
+    is_unread = session.is_blurred or state.now.step == 0 or (session.is_over and not session.is_busy)
+    lines = packed(said, width, height if is_unread else own + 1)
+    spare = (max(own, min(len(lines) + 1, height)) if is_unread else own) - len(lines)
+    lines += indented(flowed(legend, width - 2)[: max(spare, 0)])
+    lines += [[]] * (own - len(lines))
+    # The update gives up its first lines, and keeps its equation or nothing.
+    shortfall = max(0, len(lines) + len(update) - height)
+    return [*lines, *update[shortfall:]] if shortfall <= own else lines
 
 
 def urgent(session: Session, palette: Palette) -> Iterator[Line]:
@@ -32,7 +49,7 @@ def remarks(session: Session, overlays: Overlays, palette: Palette) -> list[Line
     explained = _explanation(trainer, palette)
     if session.is_over and not session.is_busy:
         said += _results(session, palette) + explained
-    elif is_explaining(session):
+    elif _is_explaining(session):
         said += explained
     faults = [fault.text for fault in exact.faults if not explained or fault != trainer.cause] if exact else []
     doubts = session.file.warnings if session.file else ()
@@ -43,7 +60,7 @@ def remarks(session: Session, overlays: Overlays, palette: Palette) -> list[Line
     return said
 
 
-def is_explaining(session: Session) -> bool:
+def _is_explaining(session: Session) -> bool:
     return session.trainer.cause is not None and (session.is_over or not _is_on_course(session.trainer))
 
 

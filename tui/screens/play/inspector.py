@@ -21,7 +21,7 @@ DESCRIPTIONS = {
 def describe(world: World, cell: Cell) -> str:
     level = world.level
     tile, wind = level.tile_at(cell), level.wind[cell[1]] if level.wind else 0
-    facts = [tile.kind.capitalize()]
+    facts = [tile.name or tile.kind.capitalize()]
     if tile.kind is not Kind.WALL:
         noise = f" ± {plain(tile.reward_sd)}" if tile.reward_sd else ""
         facts.append(f"pays {signed(world.reward_of(tile))}{noise}")
@@ -38,9 +38,11 @@ def inspector_lines(
     at, about = int(world.state_at[cell]), (f"{place(cell)}: " if titled else "") + describe(world, cell)
     if at == NO_STATE:
         return paragraph(f"{about} {DESCRIPTIONS.get(world.level.tile_at(cell).kind, '')}", width, palette.muted)
+    while len(about) > width and ", " in about:
+        about = about.rpartition(", ")[0]
     visits = "" if state.settings.plans else f", {counted(int(state.visits[at]), 'visit')}"
     value = state.sweep.values[at] if state.settings.plans else state.q[at].max()
-    name = "V" if state.settings.predicts or state.settings.plans else "U = max Q" if width > 34 else "U"
+    name = "V" if state.settings.predicts or state.settings.plans else "V = max Q" if width > 34 else "V"
     summary = [*labelled(f"{name} =", plain(value)), muted(visits)]
     if state.settings.predicts:
         exact = [[muted("exact "), Span(plain(reference.q[at, 0], 6), palette.good)]] if reference else []

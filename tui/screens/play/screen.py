@@ -49,14 +49,15 @@ class PlayScreen(GameScreen):
         *arrow_keys("shift+", "shift+↑", "Pan (or the wheel)", lambda s, move: s.view.pan(move), LOOK),
         KeyAction("f", "f", "Follow the agent again", lambda s: s.view.pointer.put_away(), LOOK),
         KeyAction("y,enter", "y", "Why this number?", lambda s: s.explain_cell(), LOOK),
-        KeyAction("v", "v", "Next value overlay", lambda s: s.view.overlays.next_values(), LOOK),
-        KeyAction("V", "", "Previous value overlay", lambda s: s.view.overlays.next_values(-1), LOOK),
+        KeyAction("v", "v", "Q-values, visits, error…", lambda s: s.view.next_values(1), LOOK),
+        KeyAction("V", "", "The numbers before those", lambda s: s.view.next_values(-1), LOOK),
         KeyAction("a", "a", "Arrows on, off", lambda s: s.view.overlays.toggle("arrows"), LOOK),
         KeyAction("p", "p", "Greedy path on, off", lambda s: s.view.overlays.toggle("path"), LOOK),
         KeyAction("w", "w", "Wrong arrows on, off", lambda s: s.view.overlays.toggle("wrong"), LOOK),
         KeyAction("c", "c", "Next curve", lambda s: s.view.overlays.next_curve(), LOOK),
         KeyAction("z", "z", "Zoom in", lambda s: s.view.zoom(1), LOOK),
         KeyAction("Z", "Z", "Zoom out", lambda s: s.view.zoom(-1), LOOK),
+        KeyAction("P", "P", "Present, for a projector", lambda s: s.view.toggle_presenting(), LOOK),
         KeyAction("s", "s", "Settings", lambda s: s.change_settings(), CHANGE),
         KeyAction("A", "A", "Retrain as advised", lambda s: s.session.take_advice(), CHANGE),
         KeyAction("2", "2", "Second learner on, off", lambda s: s.toggle_rival(), CHANGE),
@@ -71,9 +72,10 @@ class PlayScreen(GameScreen):
         KeyAction("escape", "Esc", "Back to the menu", lambda s: s.back(), MORE),
     )
     HELP = """\
-Tiles: S start, ★ goal, ○ hole, ▒ cliff, █ wall, ≈ ice, ╎ wind. The pink one is the agent.
-Arrows: each cell's best action. Lines such as └ or ┼ point along actions that tie, and · is unvisited. \
-Gold arrows are the greedy path; red, underlined ones are not among the exact best.
+Tiles: the pink figure is the agent, and the flag is the goal. Holes and cliffs are red. The legend under the board \
+names the rest. A brighter tile has a higher value, and each of its sides has the colour of the move that way.
+Arrows: each cell's best action. Several heads, or ✣, are a tie, and · is unvisited. The gold line is the greedy path. \
+Red, underlined arrows are not among the exact best.
 Numbers: the orange one has just been updated, from the violet one. They have the same colours in the equation.
 Time: click or drag the timeline. A change in the past starts a new future; the old curve stays as a ghost."""
 
@@ -220,6 +222,9 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
         session.say(await asyncio.to_thread(lambda: write_new_files(name, run_files(runs, curve))), "good", 10)
 
     async def back(self) -> None:
+        if self.view.is_presenting:
+            self.view.toggle_presenting()
+            return
         self.session.pause()
         if self.session.edits and self.session.edits.is_changed:
             self.begin(partial(self._leave_edits, self.session.edits))

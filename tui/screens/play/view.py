@@ -14,20 +14,28 @@ from engine.level.level import Cell, Level, place
 from engine.run.state import LearnerState
 from tui.navigation import Navigator
 from tui.panels import bars, curves
-from tui.panels.bars import caption, rival_caption, timeline
+from tui.panels.bars import timeline
+from tui.panels.frames import frame_of
 from tui.panels.overlays import Overlays, scene_of
+from tui.panels.poster import poster_lines
 from tui.panels.update import update_lines
+from tui.render.board.frame import Frame
+from tui.render.board.legend import tile_legend
 from tui.render.board.scene import Scene
-from tui.render.lines import Line, packed
+from tui.render.lines import Line, Span, gap, indented, muted, packed, spread
 from tui.render.palette import Palette
-from tui.reports.charts import TITLES, most_telling
+from tui.reports.charts import most_telling, title_of
 from tui.screens.play import footnote
-from tui.screens.play.arrangement import FOOTNOTE_ROWS, Arrangement, arrange
+from tui.screens.play.arrangement import FULL_TEXT, Arrangement, arrange
 from tui.screens.play.inspector import inspector_line, inspector_lines
 from tui.session.analysis import QUICK_STATES
 from tui.session.session import Session
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, screen_bar, set_title, slowed
+
+ROOMY_WIDTH = 120
+# A narrower frame has no room for the settings, which then stand beside the timeline.
+TITLE_WIDTH = 64
 
 
 @dataclass
@@ -76,26 +84,25 @@ class PlayView(Vertical):
         super().__init__()
         self.session, self._wake, state = session, wake, session.trainer.state
         self.overlays, self.pointer = Overlays(curve=most_telling(state.world, state.settings)), Pointer()
-        self.boards = [Board(partial(self._scene, index), partial(self._caption, index)) for index in range(2)]
+        self.boards = [Board(partial(self._scene, index), frame_of=partial(self._frame, index)) for index in range(2)]
+        self.is_presenting = False
         self._curve = Canvas(slowed(self._curve_lines, lambda: session.is_busy), classes="panel")
         self._spark = Canvas(slowed(self._spark_lines, lambda: session.is_busy))
         self._inspector = Canvas(slowed(self._inspector_lines, lambda: session.is_blurred), id="inspector")
-        self._update = Canvas(slowed(self._update_lines, lambda: session.is_blurred), id="update", classes="panel")
-        self._footnote = Canvas(self._footnote_lines)
-        self._boards = Container(*(board.add_class("panel") for board in self.boards))
+        self._update = slowed(self._update_lines, lambda: session.is_blurred)
+        self._text = Canvas(self._text_lines)
+        self._pace = Canvas(lambda palette, width, _: [bars.pace(session, palette, width)])
+        self._strip = Horizontal(self._pace, Timeline(session, wake), self._spark, id="strip")
+        self._status = screen_bar(partial(bars.status, session))
+        self._boards = Container(*self.boards)
         self._panels = Container(self._curve, self._inspector.add_class("panel"))
         self._stage = Container(self._boards, self._panels)
         self._arranged: tuple[object, ...] = ()
-        self._plan = Arrangement(False, "none", 0, False)
+        self._plan: Arrangement
 
     def compose(self) -> ComposeResult:
         self._arrange()
-        yield screen_bar(partial(bars.header, self.session))
-        yield self._stage
-        yield self._footnote
-        yield self._update
-        yield Horizontal(Timeline(self.session, self._wake), self._spark, id="strip")
-        yield screen_bar(partial(bars.status, self.session))
+        yield from (self._stage, self._text, self._strip, self._status)
 
     @property
     def inspected(self) -> Cell:
@@ -111,48 +118,46 @@ class PlayView(Vertical):
         session = self.session
         self.pointer.keep_within(session.world.level)
         self._arrange()
-        self._share_rows()
-        set_title(self._curve, TITLES[self.curve_kind])
+        set_title(self._curve, title_of(self.curve_kind, session.trainer.state.settings))
         set_title(self._inspector, f"Cell {place(self.inspected)}")
-        set_title(self._update, "Last sweep" if session.trainer.state.settings.plans else "Last update")
-        has_rival = len(session.trainers) > 1
         for trainer, board in zip(session.trainers, self.boards, strict=False):
-            board.is_rationed, board.is_headed = session.is_blurred, has_rival
+            board.is_rationed = session.is_blurred
             board.follow = self.pointer.to_follow(trainer.state, session.is_blurred)
-            set_title(board, bars.name_of(trainer, session.trainers) if has_rival else "Board")
-            board.set_class(has_rival and trainer is session.trainer, "chosen")
 
     def _arrange(self) -> None:
-        session, size = self.session, self.app.size
-        if (key := (session.world, len(session.trainers), size)) == self._arranged:
+        session, size, is_presenting = self.session, self.app.size, self.is_presenting
+        if (key := (session.world, len(session.trainers), size, is_presenting)) == self._arranged:
             return
-        plan = arrange(session.world.level, len(session.trainers), *size)
+        plan = arrange(session.world.level, len(session.trainers), size.width, size.height, is_presenting)
         self._arranged, self._plan = key, plan
-        self.set_class(not plan.framed, "bare")
+        self.set_class(not plan.has_borders, "bare")
         self.boards[1].display = len(session.trainers) > 1
-        self._panels.display, self._spark.display = plan.panels != "none", plan.panels == "none"
+        self._strip.display = self._status.display = not is_presenting
+        self._panels.display = plan.panels != "none"
+        self._spark.display = plan.panels == "none" or (
+            plan.panels == "side" and size.width - plan.panel_size < TITLE_WIDTH
+        )
         self._boards.styles.layout = "vertical" if plan.stacked else "horizontal"
-        self._update.styles.height = plan.update_rows
+        self._pace.styles.width = bars.ROOMY_PACE if size.width >= ROOMY_WIDTH else bars.BRIEF_PACE
+        self._text.styles.height, self._text.is_stark = plan.text_rows, is_presenting
+        for board in self.boards:
+            board.has_foot, board.is_stark = plan.has_feet, is_presenting
         if plan.panels == "side":
             self._stage.styles.layout = "horizontal"
             self._panels.set_styles(layout="vertical", width=plan.panel_size, height="1fr")
-            self._inspector.set_styles(width="1fr", height=session.world.action_count + 3 + 2 * plan.framed)
+            self._inspector.set_styles(width="1fr", height=session.world.action_count + 3 + 2 * plan.has_borders)
         else:
             self._stage.styles.layout = "vertical"
             self._panels.set_styles(layout="horizontal", width="1fr", height=plan.panel_size)
-            self._inspector.set_styles(width=46 if size.width >= 120 else 34, height="1fr")
-
-    def _share_rows(self) -> None:
-        """An explanation that needs the room takes that of the equation, while no one can be reading that."""
-        session = self.session
-        is_unread = session.is_blurred or (session.is_over and not session.is_busy)
-        is_covering = is_unread and footnote.is_explaining(session)
-        if is_covering:
-            is_covering = len(packed(self._messages(self._footnote.palette), self.size.width, 100)) > FOOTNOTE_ROWS
-        self._footnote.styles.height = FOOTNOTE_ROWS + is_covering * self._plan.update_rows
-        self._update.display = not is_covering
+            self._inspector.set_styles(width=46 if size.width >= ROOMY_WIDTH else 34, height="1fr")
 
     # Looking about
+
+    def next_values(self, direction: int) -> None:
+        self.overlays.next_values(self.boards[0].scene, direction)
+
+    def toggle_presenting(self) -> None:
+        self.is_presenting = not self.is_presenting
 
     def move_cursor(self, move: Action) -> None:
         (down, right), stride = move.direction, self.boards[0].stride
@@ -189,42 +194,52 @@ class PlayView(Vertical):
         if index >= len(session.trainers):
             return None
         trainer, time = session.trainers[index], None if cast(Navigator, self.app).reduced_motion else session.now
-        lingers = not session.is_driven
-        return scene_of(trainer, self.overlays, palette, time, self.pointer.cell, session.is_blurred, lingers)
+        # At the end of a run the agent waits at the start, and leaves the goal and every number in view.
+        is_past = session.is_blurred or (session.is_over and not session.is_moving)
+        return scene_of(trainer, self.overlays, palette, time, self.pointer.cell, is_past, not session.is_driven)
 
-    def _caption(self, index: int, scene: Scene | None, palette: Palette, width: int) -> Sequence[Line]:
-        if scene and len(self.session.trainers) > 1:
-            return [rival_caption(self.session, index, palette, width)]
-        if scene and self._plan.framed:
-            return [caption(self.session.trainer, scene, self.overlays, palette, width)]
-        return []
+    def _frame(self, index: int, scene: Scene, palette: Palette) -> Frame:
+        return frame_of(self.session, index, scene, self.overlays, palette, self._plan.has_feet, self.is_presenting)
 
-    def _messages(self, palette: Palette) -> list[Line]:
+    def _text_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
         session, said = self.session, list(footnote.urgent(self.session, palette))
+        if self.is_presenting:
+            lines = list(self._update(palette, width, height))
+            return [*packed(said, width, 1), *lines[1:]] if said else lines
         if self.pointer.cell is not None and self._plan.panels == "none":
-            said.append(inspector_line(session.trainer.state, self.pointer.cell, palette, self.size.width - 2))
-        return [*said, *footnote.remarks(session, self.overlays, palette)]
-
-    def _footnote_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
-        lines, scene = packed(self._messages(palette), width, height), self.boards[0].scene
-        if not self._plan.framed and len(self.session.trainers) == 1 and scene and len(lines) < height:
-            lines.insert(0, caption(self.session.trainer, scene, self.overlays, palette, width))
-        return lines
+            said.append(inspector_line(session.trainer.state, self.pointer.cell, palette, width - 2))
+        said += footnote.remarks(session, self.overlays, palette)
+        legend = tile_legend(scene, palette) if (scene := self.boards[0].scene) else []
+        return footnote.shared_out(session, said, legend, self._update(palette, width, height), width, height)
 
     def _update_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
-        return update_lines(self.session.trainer, self.pointer.cell, palette, width, height)
+        trainer = self.session.trainer
+        if self.is_presenting:
+            return poster_lines(trainer, palette, width, height)
+        if height < FULL_TEXT:
+            return indented(update_lines(trainer, self.pointer.cell, palette, width - 1, 3))
+        title = " Last sweep " if trainer.state.settings.plans else " Last update "
+        rule = [Span("──", palette.frame), muted(title), Span("─" * (width - len(title) - 2), palette.frame)]
+        return [rule, *indented(update_lines(trainer, self.pointer.cell, palette, width - 2, 4))]
 
     def _curve_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
-        return curves.curve_lines(self.session.trainers, self.curve_kind, palette, width, height, not self._plan.framed)
+        return curves.curve_lines(
+            self.session.trainers, self.curve_kind, palette, width, height, not self._plan.has_borders
+        )
 
     def _spark_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
+        if self._plan.panels != "none":
+            state = self.session.trainer.state
+            return [
+                spread([], [*bars.settings_line(state.settings, state.now.epsilon, palette.text)[2:], gap(1)], width)
+            ]
         return [curves.spark_line(self.session.trainers, self.curve_kind, palette, width)]
 
     def _inspector_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
         state, analysis = self.session.trainer.state, self.session.trainer.analysis
         wanted = self.overlays.needs_reference or state.world.states <= QUICK_STATES
         reference = analysis.reference(state) if wanted else None
-        return inspector_lines(state, self.inspected, reference, palette, width, not self._plan.framed)
+        return inspector_lines(state, self.inspected, reference, palette, width, not self._plan.has_borders)
 
 
 class Timeline(Canvas):

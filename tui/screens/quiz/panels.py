@@ -11,8 +11,8 @@ from engine.runtime.agent import NO_ACTION
 from engine.runtime.recording import DIRECT
 from engine.wording import counted, plain, signed
 from tui.panels.move import Term, action_name, entry_name, equation, story, terms_of
-from tui.panels.overlays import learnt_numbers
-from tui.render.board.scene import Mark, Scene, Tint
+from tui.panels.overlays import learnt_numbers, mark_at
+from tui.render.board.scene import Scene, Tint
 from tui.render.lines import Line, Span, all_wrapped, bold, gap, joined, labelled, muted, paragraph, width_of
 from tui.render.palette import Palette
 from tui.screens.quiz.quiz import Question, Quiz
@@ -42,8 +42,7 @@ def quiz_lines(quiz: Quiz, palette: Palette, width: int, height: int) -> list[Li
 def highlighted(scene: Scene, question: Question, palette: Palette) -> Scene:
     """With the number to be changed marked, and the cell that it learns from lit and legible even if unvisited."""
     world, update, numbers = question.before.world, question.update, learnt_numbers(question.before)
-    action = None if question.before.settings.predicts else update.action
-    scene = replace(scene, marks=[Mark(world.cell_of(update.state), action, palette.updated)], tints=())
+    scene = replace(scene, marks=[mark_at(question.before, update.state, update.action, palette.updated)], tints=())
     if update.ahead_state == world.end:
         return scene
     known = question.before.visits.copy()

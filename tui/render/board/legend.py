@@ -1,0 +1,68 @@
+"""What the board's tiles and colours mean."""
+
+from engine.level.level import Kind, Tile
+from engine.wording import percent, plain
+from tui.render.board.actors import CALM_FACE
+from tui.render.board.ground import shades_for
+from tui.render.board.layer import BoardLayer
+from tui.render.board.lettering import reward_label
+from tui.render.board.looks import ICE, WIND, Look, look_of
+from tui.render.board.scene import Scene
+from tui.render.colour import WHITE, ink_on
+from tui.render.lines import BOLD, REVERSE, Line, Span, muted
+from tui.render.palette import Palette
+
+ORDER = (Kind.GOAL, Kind.CLIFF, Kind.HOLE, Kind.FLOOR, Kind.WALL)
+
+
+def swatch(look: Look, palette: Palette) -> Span:
+    """Much as the tile looks on a small board."""
+    if look.is_region:
+        return Span(look.glyph * 3, look.colour if look.glyph == "█" else palette.abyss, look.colour)
+    return Span(f" {look.glyph or (ICE if look.is_icy else '·')} ", ink_on(look.colour), look.colour, BOLD)
+
+
+def legend_entries(layer: BoardLayer) -> list[tuple[str, str]]:
+    """The symbol and the facts of each tile that needs explaining. A designer's own come first."""
+    level = layer.level
+    is_plain = {".": not level.slip, level.symbol_of(Kind.WALL): True}
+    tiles = {symbol: level.tiles[symbol] for symbol in level.symbols_used if level.tiles[symbol].kind in ORDER}
+    tiles = {symbol: tile for symbol, tile in tiles.items() if tile.name or not is_plain.get(symbol)}
+    return [
+        (symbol, _facts(layer, tile))
+        for symbol, tile in sorted(tiles.items(), key=lambda pair: (not pair[1].name, ORDER.index(pair[1].kind)))
+    ]
+
+
+def _facts(layer: BoardLayer, tile: Tile) -> str:
+    slip = layer.level.slip_of(tile) if tile.kind is Kind.FLOOR else 0
+    pays = tile.kind is not Kind.WALL and (tile.kind is not Kind.FLOOR or layer.reward_of(tile) != layer.level.step)
+    return ", ".join([*([reward_label(layer, tile, 9)] if pays else []), *([f"slip {percent(slip)}"] if slip else [])])
+
+
+def tile_legend(scene: Scene, palette: Palette) -> list[Line]:
+    level, entries = scene.layer.level, []
+    if scene.agent is not None:
+        entries.append([Span(CALM_FACE, palette.agent, WHITE, BOLD | REVERSE), muted(" agent")])
+    for symbol, reward in legend_entries(scene.layer):
+        look = look_of(level, symbol, palette)
+        entries.append([swatch(look, palette), muted(f" {look.name}"), Span(f" {reward}".rstrip())])
+    if any(level.wind):
+        entries.append([Span(WIND, palette.accent), muted(" wind")])
+    if len(scene.path) > 1:
+        entries.append([Span("━►", palette.path, flags=BOLD), muted(" greedy path")])
+    if scene.numbers is not None and scene.numbers.q is not None and scene.layer.costly_margin < float("inf"):
+        entries.append([Span("▄▄", palette.danger), muted(" costly move")])
+    return list(entries)
+
+
+def scale_legend(scene: Scene, name: str, palette: Palette) -> Line:
+    """The scale goes by rank, so it names its middle as well as its ends."""
+    if scene.numbers is None or not scene.scale.marks:
+        return [muted(name)]
+    about = "≈" if scene.is_sampled else ""
+    low, middle, high = (Span(f" {about}{plain(mark, 3)} ") for mark in scene.scale.marks)
+    swatches = [
+        Span(glyph, shade, shade) for glyph, shade in zip("░░▒▓██", shades_for(scene, palette)[::3], strict=True)
+    ]
+    return [muted(name), low, *swatches[:3], middle, *swatches[3:], high._replace(text=high.text.rstrip())]
