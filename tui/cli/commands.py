@@ -14,6 +14,12 @@ AGAINST = Flag("--against", "Stop where your_rule.py first differs from q-learni
 LOOK = (ASCII, Flag("--light", "Use the light theme."), Flag("--reduced-motion", "Turn off gliding and effects."))
 FILE = click.Argument(["file"])
 BOARD_SVG = output("--svg", "Draw the board as SVG.")
+SHOW = Flag(
+    "--show",
+    "What --svg puts on the tiles: values, arrows, both, or q-values. By default both, or Q-values on a small level.",
+    "WHAT",
+    type=click.Choice(["values", "arrows", "both", "q-values"]),
+)
 TABLE_CSV = output("--csv", "Write the Q-table as CSV.")
 CURVE = Flag(
     "--curve",
@@ -65,6 +71,7 @@ def play(typed: Typed) -> int:
     output("--save", "Keep the run, for `gridtui resume`."),
     AGAINST,
     BOARD_SVG,
+    SHOW,
     output("--curve-svg", "Draw the learning curve as SVG."),
     CURVE,
     TABLE_CSV,
@@ -88,6 +95,7 @@ def train(typed: Typed) -> int:
     Flag("--max-steps", "Count only the episodes that reach a goal within this many moves as successes.", "N"),
     JSON,
     BOARD_SVG,
+    SHOW,
     TABLE_CSV,
     ASCII,
     *RULES,

@@ -25,7 +25,7 @@ def compare(typed: Typed) -> None:
     sweeps = _sweeps(typed["sweep"])
     experiment = api.plan(files.named_world(typed), agents, runs, sweeps, typed["threads"], learner_options(typed))
     files.check_outputs(typed, OUTPUTS)
-    view = view_named(experiment.configurations, files.curve_for(typed, "svg"))
+    view = view_named(experiment.configurations, files.choice_for(typed, "curve", "svg"))
     with progress(experiment.total, "runs") as show:
         experiment.run(show)
     results = experiment.results

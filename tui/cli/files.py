@@ -90,10 +90,11 @@ def check_outputs(typed: Typed, kinds: Mapping[str, FileKind]) -> None:
         check_output(path, kind)
 
 
-def curve_for(typed: Typed, picture: str) -> str | None:
-    if typed["curve"] and not typed[picture]:
-        raise InputError(f"--curve chooses what --{picture.replace('_', '-')} draws; name a file for that too")
-    return str(typed["curve"]) if typed["curve"] else None
+def choice_for(typed: Typed, option: str, picture: str) -> str | None:
+    """An option that only says what a picture shows is of no use without the picture."""
+    if typed[option] and not typed[picture]:
+        raise InputError(f"--{option} chooses what --{picture.replace('_', '-')} draws; name a file for that too")
+    return str(typed[option]) if typed[option] else None
 
 
 def write(path: Path | None, text: Callable[[], str]) -> None:

@@ -11,9 +11,9 @@ from tui.cli import files
 from tui.cli.console import say, stopping_at_once
 from tui.cli.flags import Typed
 from tui.cli.printing import board_lines, grid, heading, numbers, q_grid, say_json, settings_line, wrapped
-from tui.export.board import board_svg
-from tui.export.states import greedy_path, titled
+from tui.export.states import greedy_path, numbers_board, titled
 from tui.export.tables import table_csv
+from tui.render.board.scene import Numbers
 
 OUTPUTS = {"svg": files.PICTURE, "csv": files.TABLE}
 
@@ -21,6 +21,7 @@ OUTPUTS = {"svg": files.PICTURE, "csv": files.TABLE}
 def solve(typed: Typed) -> None:
     world = files.named_world(typed)
     files.check_outputs(typed, OUTPUTS)
+    files.choice_for(typed, "show", "svg")
     with stopping_at_once():
         exact = api.solve(
             world, **{name: typed[name] for name in ("gamma", "epsilon", "follow", "sweeps", "max_steps")}
@@ -72,8 +73,8 @@ def _picture(world: World, exact: api.Exact, typed: Typed) -> str:
     found, title = exact.by_state, titled(world, _subject(typed))
     is_greedy = not (typed["follow"] or _explores(typed)) and typed["sweeps"] is None
     path = () if typed["follow"] else greedy_path(world, found.policy)
-    q = found.q if is_greedy else None
-    return board_svg(world, q, found.values, np.ones(world.states, bool), title, path=path, best=found.best)
+    shown = Numbers(found.q if is_greedy or typed["show"] == "q-values" else None, found.values, best=found.best)
+    return numbers_board(world, shown, path, title, typed["show"])
 
 
 def _document(world: World, exact: api.Exact) -> dict[str, Any]:

@@ -79,7 +79,8 @@ def _trained(typed: Typed) -> Training:
 def _refuse_impossible_outputs(settings: Settings, typed: Typed) -> None:
     if settings.plans and typed["trace"]:
         raise InputError(f"{settings.agent} sweeps all states at once and makes no moves to trace; see solve --sweeps")
-    curve = files.curve_for(typed, "curve_svg")
+    files.choice_for(typed, "show", "svg")
+    curve = files.choice_for(typed, "curve", "curve_svg")
     if settings.plans and curve not in (None, "error"):
         raise InputError(f"{settings.agent} plays no episodes, so its only curve is its error; leave out --curve")
     if curve == "error" and (reason := why_no_reference(settings, reference_rule(typed["against"]))):
@@ -92,7 +93,7 @@ def _write_files(done: Training, typed: Typed) -> None:
         from engine.run.saved import save_run
 
         save_run(done.run, typed["save"])
-    files.write(typed["svg"], lambda: state_board(state))
+    files.write(typed["svg"], lambda: state_board(state, typed["show"]))
     curve = typed["curve"] or most_telling(state.world, state.settings)
     files.write(typed["curve_svg"], lambda: run_curves([done.run], curve))
     files.write(typed["csv"], lambda: state_table(state))

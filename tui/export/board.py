@@ -1,117 +1,107 @@
-"""A board as a vector picture, with as much detail as its size leaves legible."""
+"""A board as a picture for a slide: the screen's own tiles and sprites, under lettering that stays sharp."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
-from engine.level.level import Cell
 from engine.wording import plain
-from engine.world.world import World
-from tui.export.ground import cells_a_pixel, colours_of, ground
-from tui.export.marks import ARROW_LIFT, WITH_ARROW, WITH_Q, WITH_VALUE, Marks
-from tui.export.svg import HEADER, MARGIN, centred, document, minus, rect, stroke, tag, text, through, width_of
-from tui.render.arrows import best_of
+from tui.export.lettering import lettering
+from tui.export.svg import HEADER, MARGIN, centred, document, minus, rect, stroke, tag, text, width_of
+from tui.render.board.ground import Ground
+from tui.render.board.legend import legend_entries
+from tui.render.board.looks import look_of, stamp_of
+from tui.render.board.scene import Scene
+from tui.render.board.sprites import CLEAR
+from tui.render.board.viewport import Viewport
+from tui.render.board.zoom import Zoom
 from tui.render.colour import WHITE, css
-from tui.render.palette import LIGHT, SHADES, Scale
+from tui.render.palette import LIGHT, SHADES
+from tui.render.surface import Pixels
 
-WIDEST, TALLEST, NARROWEST = 1440, 1260, 700
-OVERVIEW_SIDE = 1024
-SWATCH, LEGEND_SIZE, LEGEND_HEIGHT, WIND_HEIGHT = 14, 15, 84, 30
-PATH_OPACITY = 0.4
+PAPER = replace(LIGHT, background=WHITE)
+WIDEST, TALLEST, NARROWEST, LARGEST_CELL = 1440, 1080, 760, 200
+# For a level whose longer side is at most so many cells. Past the last, a cell is one pixel or less.
+ZOOMS = {6: Zoom(24, 12), 16: Zoom(16, 8), 32: Zoom(8, 4), 64: Zoom(2, 1)}
+MOST_PIXELS = 256
+LEGEND_SIZE, LEGEND_ROW, SWATCH, WIND_HEIGHT = 22, 48, 32, 36
 
 
-def board_svg(
-    world: World,
-    q: Floats | None,
-    values: Floats,
-    known: Bools,
-    title: str,
-    *,
-    path: Sequence[Cell] = (),
-    best: Bools | None = None,
-) -> str:
-    """The arrays are by state. `best` is the solver's, whose ties allow for rounding; by default Q's exact maxima."""
-    if q is not None:
-        best = best_of(np.where(world.allowed, q, -np.inf)) & world.allowed if best is None else best
-        q = np.where(world.allowed, q, np.nan)
-    level, size, heated = world.level, _cell_size(world, q is not None), known & ~world.is_exit
-    scale = Scale.over(values[heated])
-    colours = colours_of(world, values, heated, scale)
-    parts = [ground(colours, cells_a_pixel(level), size), *_lattice(world, size)]
-    shows_q = size >= WITH_Q and q is not None
-    parts += () if shows_q else _route(world, path, size)
-    if size >= WITH_ARROW:
-        parts += Marks(world, q, values, known, best, colours, size, set(path))
-    else:
-        parts += _start_rings(world, size)
-    wind = list(_wind(world, size))
+def board_svg(scene: Scene, title: str) -> str:
+    level = scene.layer.level
+    side = max(level.rows, level.columns)
+    zoom = next((zoom for most, zoom in ZOOMS.items() if side <= most), Zoom(block=-(-side // MOST_PIXELS)))
+    if scene.numbers and scene.numbers.shows_q is None:
+        scene = replace(scene, numbers=replace(scene.numbers, shows_q=side <= min(ZOOMS)))
+    zoom = ZOOMS[16] if scene.shows_q and zoom.is_stack and zoom.gutter else zoom
+    scene, size = scene.at_zoom(zoom), min(WIDEST / level.columns, TALLEST / level.rows, LARGEST_CELL)
+    ground = Ground(scene, Viewport(zoom, 0, 0, level.rows, level.columns, 0, 0), PAPER)
+    wind = list(_wind(scene, size)) if zoom.gutter else []
+    parts = [_pixel_art(ground.pixels(), size / zoom.pixels_a_cell[0]), *lettering(ground, size), *wind]
     width, foot = max(NARROWEST, level.columns * size), HEADER + level.rows * size + WIND_HEIGHT * bool(wind)
-    corner = f"translate({MARGIN + (width - level.columns * size) / 2:g} {HEADER})"
-    meaning = "highest Q-value" if shows_q else "value"
-    legend = _legend(foot + 26, scale, meaning, len(path) > 1, not known.all())
-    board = tag("g", "\n".join(parts + wind), transform=corner)
-    return document(width + 2 * MARGIN, foot + LEGEND_HEIGHT, title, [board, *legend])
+    legend, rows = _flowed(list(_legend(scene)), width, foot + LEGEND_ROW * 0.75)
+    board = _moved(MARGIN + (width - level.columns * size) / 2, HEADER, "\n".join(parts))
+    return document(width + 2 * MARGIN, foot + (rows + 0.5) * LEGEND_ROW, title, [board, *legend])
 
 
-def _cell_size(world: World, has_q: bool) -> float:
-    level = world.level
-    room = min(WIDEST / level.columns, TALLEST / level.rows)
-    roomy = WITH_Q if has_q and not world.level.has_diagonals else WITH_Q - 32
-    overview = min(WITH_ARROW - 1, OVERVIEW_SIDE / max(level.rows, level.columns))
-    return next((size for size in (roomy, WITH_VALUE, WITH_ARROW) if size <= room), overview)
+def _moved(x: float, y: float, inside: str) -> str:
+    return tag("g", inside, transform=f"translate({x:g} {y:g})")
 
 
-def _lattice(world: World, size: float) -> Iterator[str]:
-    rows, columns = world.level.rows, world.level.columns
-    if size >= WITH_ARROW:
-        across = [f"M0 {row * size}h{columns * size}" for row in range(1, rows)]
-        down = [f"M{column * size} 0v{rows * size}" for column in range(1, columns)]
-        yield stroke("".join(across + down), WHITE, size / 56, stroke_opacity=0.7)
+def _pixel_art(pixels: Pixels, scale: float) -> str:
+    """One path for each colour, and one rectangle for each run of it, so that a large map stays a small file."""
+    runs: dict[int, list[str]] = {}
+    tops = np.flatnonzero(np.concatenate([[True], (pixels[1:] != pixels[:-1]).any(axis=1)]))
+    for top, depth in zip(tops.tolist(), np.diff(tops, append=len(pixels)).tolist(), strict=True):
+        firsts = np.flatnonzero(np.diff(pixels[top].astype(int), prepend=-1))
+        lengths = np.diff(firsts, append=pixels.shape[1])
+        for colour, first, length in zip(pixels[top, firsts].tolist(), firsts.tolist(), lengths.tolist(), strict=True):
+            runs.setdefault(colour, []).append(f"M{first} {top}h{length}v{depth}h-{length}z")
+    paths = "\n".join(tag("path", d="".join(data), fill=css(colour)) for colour, data in runs.items())
+    return tag("g", paths, transform=f"scale({scale:g})", shape_rendering="crispEdges")
 
 
-def _route(world: World, path: Sequence[Cell], size: float) -> Iterator[str]:
-    if len(path) < 2:
-        return
-    cells = np.array([*path[: -1 : cells_a_pixel(world.level)], path[-1]])
-    turns = np.concatenate([[True], np.diff(cells, n=2, axis=0).any(axis=1), [True]])
-    data = through(((cells[turns, ::-1] + (0.5, 0.5 - ARROW_LIFT * (size >= WITH_VALUE))) * size).tolist())
-    if size >= WITH_ARROW:
-        yield stroke(data, LIGHT.agent, max(12, 0.28 * size), stroke_opacity=PATH_OPACITY)
-    else:
-        yield stroke(data, LIGHT.agent, max(1, 0.4 * size))
+def _wind(scene: Scene, size: float) -> Iterator[str]:
+    level = scene.layer.level
+    for column, push in enumerate(level.wind):
+        if push:
+            words = f"{'wind ' if size >= 100 else ''}{'↑' if push > 0 else '↓'}{abs(push)}"
+            yield centred((column + 0.47) * size, level.rows * size + 14, words, LEGEND_SIZE, PAPER.accent)
 
 
-def _start_rings(world: World, size: float) -> list[str]:
-    """The first few only: a level may be all starts."""
-    ring = {"r": max(6, size), "fill": "none", "stroke": css(LIGHT.agent), "stroke_width": 3}
-    places = (world.cells[world.starts[:100]] + 0.5) * size
-    return [tag("circle", cx=x, cy=y, **ring) for y, x in places.tolist()]
+def _legend(scene: Scene) -> Iterator[tuple[str, float]]:
+    """Each entry, drawn from its left end, and its width."""
+
+    def entry(sample: str, words: str, width: float = SWATCH) -> tuple[str, float]:
+        return sample + text(width + 10, 0, words, LEGEND_SIZE), width + 10 + width_of(words, LEGEND_SIZE)
+
+    numbers, half = scene.numbers, SWATCH / 2
+    if numbers and scene.scale.marks:
+        low, middle, high = (minus(plain(mark, 3)) for mark in scene.scale.marks)
+        name = f"{'Q-value' if scene.shows_q else 'value'} {low}"
+        left = width_of(name, LEGEND_SIZE) + 8
+        ramp = "".join(rect(left + 10 * at, -10, 10.5, 20, colour) for at, colour in enumerate(PAPER.value_shades))
+        ramp += centred(left + 5 * SHADES, 0, middle, 16)
+        yield entry(text(0, 0, name, LEGEND_SIZE) + ramp, high, left + 10 * SHADES)
+    for symbol, facts in legend_entries(scene.layer)[:12]:
+        look = look_of(scene.layer.level, symbol, PAPER)
+        stamp = stamp_of(look, Zoom(12, 6), PAPER, 0, False)
+        sample = _pixel_art(np.where(stamp == CLEAR, np.uint32(look.colour), stamp), SWATCH / 11)
+        yield entry(_moved(0, -half, sample), f"{look.name} {minus(facts)}".strip())
+    if len(scene.path) > 1:
+        yield entry(stroke(f"M3 0h{SWATCH - 6}", PAPER.path, 6), "greedy path")
+    if numbers and numbers.q is not None and scene.layer.costly_margin < np.inf:
+        yield entry(rect(0, -5, SWATCH, 10, PAPER.danger), "costly move")
+    if (known := numbers or scene.arrows) and known.visits is not None and not known.visits.all():
+        yield entry(rect(0, -half, SWATCH, SWATCH, PAPER.floor), "not visited")
 
 
-def _wind(world: World, size: float) -> Iterator[str]:
-    y = world.level.rows * size + 18
-    for column, push in enumerate(world.level.wind):
-        if push and size >= WITH_ARROW:
-            words = f"{'wind ' if size >= WITH_VALUE else ''}{'↑' if push > 0 else '↓'}{abs(push)}"
-            yield centred((column + 0.5) * size, y, words, min(LEGEND_SIZE, 8 + size / 10), LIGHT.accent)
-
-
-def _legend(y: float, scale: Scale, meaning: str, has_path: bool, has_unknown: bool) -> Iterator[str]:
-    x: float = MARGIN
-    if scale.marks:
-        for shade, colour in enumerate(LIGHT.value_shades):
-            yield rect(x + shade * SWATCH, y - 7, SWATCH, 14, colour, shape_rendering="crispEdges")
-        for share, anchor, value in zip((0, 0.5, 1), ("start", "middle", "end"), scale.marks, strict=True):
-            yield text(x + share * SHADES * SWATCH, y + 22, minus(plain(value, 3)), 14, text_anchor=anchor)
-        x += SHADES * SWATCH + 12
-        yield text(x, y, meaning, LEGEND_SIZE)
-        yield text(x, y + 22, "shaded by rank", 13, LIGHT.muted)
-        x += max(width_of(meaning, LEGEND_SIZE), 100) + 20
-    if has_path:
-        yield tag("circle", cx=x + 17, cy=y, r=8, fill=css(LIGHT.agent))
-        yield text(x + 44, y, "greedy path", LEGEND_SIZE)
-        y += 24
-    if has_unknown:
-        yield rect(x, y - 7, 34, 14, LIGHT.floor)
-        yield text(x + 44, y, "not visited", LEGEND_SIZE)
+def _flowed(entries: list[tuple[str, float]], width: float, top: float) -> tuple[list[str], int]:
+    """And how many rows they take."""
+    placed, x, row = [], 0.0, 0
+    for entry, length in entries:
+        if x and x + length > width:
+            x, row = 0.0, row + 1
+        placed.append(_moved(MARGIN + x, top + row * LEGEND_ROW, entry))
+        x += length + 24
+    return placed, row + 1

@@ -14,7 +14,7 @@ from tui.export.curves import SvgSeries, curves_svg
 from tui.export.states import titled
 from tui.export.tables import as_text, csv_text, with_gaps
 from tui.reports.charts import views_of
-from tui.reports.results import final, late, shared_best
+from tui.reports.results import agent_name, final, full_name, late, pairs, shared_best
 
 COLUMNS = ("episode", "mean_return", "ci95", "mean_length", "greedy_return", "greedy_finished", "rms_error")
 
@@ -31,17 +31,23 @@ def results_svg(results: Sequence[Result], view: str | None = None) -> str:
         values = list(dict.fromkeys(one.configuration.swept[key] for one in results if key in one.configuration.swept))
         measure = "Final RMS error" if all(predicts) else "Return over the last fifth of the episodes"
         ticks = [plain(value, 12) if isinstance(value, float) else str(value) for value in values]
-        return curves_svg(_along(key, values, results, all(predicts)), title, key, measure, best, ticks)
+        return curves_svg(
+            _along(key, values, results, all(predicts)), title, key.replace("_", " "), measure, best, ticks
+        )
     if view == "error":
         predictions = [one for one in results if one.settings.predicts]
         errors = [
-            SvgSeries(one.label, one.evaluated_at, one.evaluations.mean, one.evaluations.ci95) for one in predictions
+            SvgSeries(full_name(one.configuration), one.evaluated_at, one.evaluations.mean, one.evaluations.ci95)
+            for one in predictions
         ]
         return curves_svg(errors, title, "Episode", "RMS error")
     if view == "length":
-        lengths = [SvgSeries(one.label, _episodes(one), one.mean_length, one.lengths.ci95) for one in results]
+        lengths = [
+            SvgSeries(full_name(one.configuration), _episodes(one), one.mean_length, one.lengths.ci95)
+            for one in results
+        ]
         return curves_svg(lengths, title, "Episode", "Moves")
-    returns = [SvgSeries(one.label, _episodes(one), one.mean_return, one.ci95) for one in results]
+    returns = [SvgSeries(full_name(one.configuration), _episodes(one), one.mean_return, one.ci95) for one in results]
     return curves_svg(returns, title, "Episode", "Return", best)
 
 
@@ -82,7 +88,9 @@ def _along(key: str, values: Sequence[Value], results: Sequence[Result], predict
     lines: dict[str, np.ndarray] = {}
     for result in results:
         swept = result.configuration.swept
-        label = " ".join([result.configuration.name, *(f"{name}={swept[name]}" for name in swept if name != key)])
+        label = " ".join(
+            [agent_name(result.configuration), *pairs({name: swept[name] for name in swept if name != key})]
+        )
         scores = lines.setdefault(label, np.full((len(values), 2), np.nan))
         at = values.index(swept[key]) if key in swept else slice(None)
         scores[at] = final(result) if predicts else late(result)

@@ -1,6 +1,9 @@
 """A learner's board, curve and table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from engine import solver
 from engine.analysis.reference import ReferenceValues, best_policy, best_return, target_policy_of
@@ -13,25 +16,38 @@ from engine.world.world import World
 from tui.export.board import board_svg
 from tui.export.curves import SvgSeries, curves_svg
 from tui.export.tables import table_csv
+from tui.render.board.layer import BoardLayer
+from tui.render.board.scene import Numbers, Scene
 from tui.reports.charts import SMOOTHING_SHARE, smoothed, title_of
+from tui.reports.results import IN_THE_TITLE, pairs
 
 
-def run_files(runs: Sequence[Run], curve: str) -> dict[str, bytes]:
+def run_files(runs: Sequence[Run], curve: str, show: str | None = None) -> dict[str, bytes]:
     """By the end of its name, as in `-board.svg`: each learner's board and table, and their curves on one plot."""
     files: dict[str, str] = {}
     for number, run in enumerate(runs, 1):
         which = f"-{number}" if len(runs) > 1 else ""
-        files |= {f"-board{which}.svg": state_board(run.state), f"-table{which}.csv": state_table(run.state)}
+        files |= {f"-board{which}.svg": state_board(run.state, show), f"-table{which}.csv": state_table(run.state)}
     files["-curve.svg"] = run_curves(runs, curve)
     return {suffix: text.encode() for suffix, text in files.items()}
 
 
-def state_board(state: LearnerState) -> str:
+def state_board(state: LearnerState, show: str | None = None) -> str:
     settings, world = state.settings, state.world
     done = counted(state.now.episode, "sweep" if settings.plans else "episode")
     path = () if settings.predicts else greedy_path(world, state.greedy)
-    title = titled(world, f"{settings.title} after {done}")
-    return board_svg(world, q_of(state), state.values, state.visited, title, path=path)
+    numbers = Numbers(q_of(state), state.values, state.visited.astype(int), shows_q=False if settings.plans else None)
+    return numbers_board(world, numbers, path, titled(world, f"{settings.title} after {done}"), show)
+
+
+def numbers_board(world: World, numbers: Numbers, path: Sequence[Cell], title: str, show: str | None) -> str:
+    """`show` is as `--show` gives it. Without it there are arrows and values, or on a small level Q-values."""
+    shown = replace(numbers, shows_q=show == "q-values") if show else numbers
+    route = np.array(() if show == "values" else path, dtype=int).reshape(-1, 2)
+    scene = Scene(
+        BoardLayer.of(world), None if show == "arrows" else shown, None if show == "values" else numbers, path=route
+    )
+    return board_svg(scene, title)
 
 
 def state_table(state: LearnerState) -> str:
@@ -82,7 +98,5 @@ def _labels(states: Sequence[LearnerState]) -> list[str]:
     differing = {
         name for own in in_force for other in in_force for name in own if other.get(name, own[name]) != own[name]
     }
-    return [
-        ", ".join([state.settings.title, *(f"{name} {own[name]}" for name in own if name in differing - {"agent"})])
-        for state, own in zip(states, in_force, strict=True)
-    ]
+    apart = [{name: own[name] for name in own if name in differing - {*IN_THE_TITLE}} for own in in_force]
+    return [" ".join([state.settings.title, *pairs(own)]) for state, own in zip(states, apart, strict=True)]

@@ -71,7 +71,7 @@ def _pace(session: Session, palette: Palette, roomy: bool) -> Span:
     if session.playing:
         return bold(f"▶ {speed}", palette.good)
     stopped = "■ done" if session.is_over else "‖ paused"
-    return bold(f"{stopped} ({speed})" if roomy or rate is not None else stopped, palette.muted)
+    return bold(stopped if rate is None else f"{stopped} ({speed})", palette.muted)
 
 
 def episode_of(state: LearnerState) -> tuple[int, float]:

@@ -39,6 +39,11 @@ class Overlays:
     def shown_in(self, scene: Scene | None) -> str:
         return self.values or ("Q-values" if scene and scene.shows_q else "values")
 
+    def exported(self, scene: Scene | None) -> str:
+        """The choice of `--show` that is most like the screen."""
+        shown = {"Q-values": "q-values", "no values": "arrows"}.get(self.shown_in(scene))
+        return shown or ("both" if self.arrows else "values")
+
     def next_values(self, scene: Scene | None, direction: int = 1) -> None:
         self.values = cycled(VALUE_OVERLAYS, self.shown_in(scene), direction)
 

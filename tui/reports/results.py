@@ -41,11 +41,11 @@ def agent_name(configuration: Configuration) -> str:
     own = {key: value for key, value in parse_agent(configuration.name).items() if key not in IN_THE_TITLE}
     if configuration.settings.follow == "optimal":
         own["follow"] = "optimal"
-    return " ".join([replace(configuration.settings, **idle).title, *_pairs(own)])
+    return " ".join([replace(configuration.settings, **idle).title, *pairs(own)])
 
 
 def full_name(configuration: Configuration) -> str:
-    return " ".join([agent_name(configuration), *_pairs(configuration.swept)])
+    return " ".join([agent_name(configuration), *pairs(configuration.swept)])
 
 
 def swept_value(configuration: Configuration) -> str | None:
@@ -59,7 +59,7 @@ def by_agent(results: Iterable[Result]) -> dict[str, list[Result]]:
     return groups
 
 
-def _pairs(values: Mapping[str, Value]) -> list[str]:
+def pairs(values: Mapping[str, Value]) -> list[str]:
     return [f"{key_name(key)} {printable(spelt(value))}" for key, value in values.items()]
 
 

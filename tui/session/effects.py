@@ -76,7 +76,7 @@ class Effects:
         moves = [move for move in self._moves if not move.events & JUMPS or move is self._moves[-1]]
         if not moves:
             return []
-        fading = 0.3 * 0.55 ** np.arange(len(moves))[::-1]
+        fading = 0.35 * 0.55 ** np.arange(len(moves))[::-1] * max(0, 1 - (time - moves[-1].at) / POPUP_SECONDS)
         tints = [Tint(np.array([move.origin for move in moves]), fading, palette.agent)]
         for move in self._moves:
             if move.events & (ENDED | FELL) and (age := (time - move.at) / FLASH_SECONDS) < 1:

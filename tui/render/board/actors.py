@@ -59,8 +59,7 @@ def _agent(picture: Picture, ground: Ground, agent: Figure) -> None:
             x + max(0, (width - len(face)) // 2), y // 2 + zoom.centre[1], face, colour, WHITE, BOLD | REVERSE
         )
         return
-    if not scene.shows_q:
-        _clear_tile(picture, ground, agent)
+    _clear_tile(picture, ground, agent)
     sprite = agent_sprite(int(room[0] * agent.size), int(room[1] * agent.size), colour, agent.pose)
     sprite = np.full((2, 1 + 2 * (agent.size > 0.4)), colour, dtype=np.uint32) if sprite is None else sprite
     x += (width - sprite.shape[1]) // 2
@@ -73,9 +72,10 @@ def _clear_tile(picture: Picture, ground: Ground, agent: Figure) -> None:
     """Or the ends of an arrow or a number would stick out from behind the agent."""
     (x, y), zoom = ground.view.place_of(*agent.cell), ground.zoom
     index = ground.view.indices_of(np.array([agent.cell]))[0]
-    picture.erase(x, y + zoom.value_slot.y, zoom.inner[0], 1)
-    if zoom.is_large and ground.is_floor[index]:
-        picture.paint(x + zoom.centre[0] - 3, 2 * y + zoom.height - 5, np.full((7, 7), ground.colours[index, -1]))
+    if not ground.scene.shows_q:
+        picture.erase(x, y + zoom.value_slot.y, zoom.inner[0], 1)
+    if ground.arrow_depth is not None and ground.is_floor[index]:
+        picture.restore(x + zoom.centre[0] - 3, 2 * y + ground.arrow_depth - 3, 7)
 
 
 def _spark(picture: Picture, view: Viewport, spark: Spark) -> None:

@@ -51,6 +51,22 @@ class Ground:
         return np.asarray(np.array([getattr(look, name) for look in self.looks])[self.symbol_at])
 
     @property
+    def arrow_depth(self) -> int | None:
+        """How many pixels down a tile its arrow and the path are drawn. None where they are characters."""
+        if self.plain or not (self.zoom.is_airy if self.scene.shows_q else self.zoom.is_large):
+            return None
+        return self.zoom.height - (1 if self.scene.shows_q else 2)
+
+    def longest_run(self, symbol: int) -> Ints:
+        """Of the cells in a row that have this symbol. If they are not drawn as one, only its middle cell."""
+        where = np.flatnonzero(self.symbol_at == symbol)
+        ends = np.flatnonzero((np.diff(where) > 1) | (where[1:] % self.view.shape[1] == 0)) + 1
+        bounds = np.concatenate([[0], ends, [len(where)]])
+        longest = np.diff(bounds).argmax()
+        run = where[bounds[longest] : bounds[longest + 1]]
+        return run if self.looks[symbol].is_region else run[len(run) // 2 :][:1]
+
+    @property
     def is_checkered(self) -> bool:
         """Where there is no room for a gutter."""
         return (self.is_stack or self.zoom.height in (1, 2)) and self.palette.blends
@@ -85,7 +101,8 @@ class Ground:
             if has_sides:
                 colours[where, :-1] = self._sides(states, values, colours[where, -1:])
             washed = where[self.of_looks("wash")[where] > 0]
-            colours[washed] = self.palette.blend(colours[washed], own[washed], self.of_looks("wash")[washed, None])
+            shares = self.of_looks("wash")[washed, None] * (colours[washed] != self.palette.danger)
+            colours[washed] = self.palette.blend(colours[washed], own[washed], shares)
         if self.is_checkered:
             odd = self.floors[
                 (np.add(*np.divmod(self.floors, self.view.columns)) + self.view.top + self.view.left) % 2 > 0

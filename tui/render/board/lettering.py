@@ -100,7 +100,7 @@ class Lettering:
             elif ground.plain or zoom.height == 1:
                 self._put(where, Slot(*zoom.centre, 1), codes_of(look.glyph), flags=BOLD)
             if look.glyph != "█" and not self.scene.hides_rewards:
-                self._reward(index, where)
+                self._reward(index)
         exits = np.flatnonzero(~ground.is_floor & (ground.state_at != NO_STATE))
         if self.scene.numbers is not None and zoom.is_large:
             exits = exits[self.scene.numbers.known_at(ground.state_at[exits])]
@@ -108,12 +108,9 @@ class Lettering:
             texts = (f"V {fitted(value, 5)}" for value in self.scene.numbers.values_at(ground.state_at[exits]).tolist())
             self._put(exits, slot, codes_of("".join(text.rjust(7) for text in texts)).reshape(-1, 7), SOFT)
 
-    def _reward(self, index: int, where: Ints) -> None:
-        """In the middle of the longest run of such cells."""
+    def _reward(self, index: int) -> None:
         look, tile, zoom = self.ground.looks[index], self.layer.level.tiles[self.layer.symbols[index]], self.zoom
-        runs = np.split(where, np.flatnonzero((np.diff(where) > 1) | (where[1:] % self.view.columns == 0)) + 1)
-        run = max(runs, key=len)
-        run = run if look.is_region else run[len(run) // 2 :][:1]
+        run = self.ground.longest_run(index)
         room, is_flag = len(run) * zoom.width - 1, look.glyph == "★"
         label = reward_label(self.layer, tile, min(room, 9))
         if (named := f" {look.name} {label} ").isascii() and look.is_region and len(named) <= room:
@@ -153,7 +150,13 @@ class Lettering:
         where, known, is_narrow = self.where[shown], known[shown], slot.width < 6
         is_whole = numbers.values is not None and numbers.values.dtype.kind == "i"
         is_whole |= is_narrow and len(ranked) > 0 and np.abs(ranked[[0, -1]]).max() >= WHOLE_FROM
-        codes = _texts(values[shown], slot.width, min(slot.width, 4 if is_narrow else 6), is_whole, is_narrow)
+        codes = _texts(
+            values[shown],
+            slot.width,
+            min(slot.width, 4 if is_narrow else 5 + (self.zoom.width >= 16)),
+            is_whole,
+            is_narrow,
+        )
         on_path = self.ground.on_path[where]
         inks = np.where(on_path, STRONG, np.where(known, SOFT, FAINT))
         self._put(
@@ -203,8 +206,9 @@ class Lettering:
         sets, set_at = np.unique(sets_of(best, known), return_inverse=True)
         heads = [arrows_of(bits, width if width > 2 else 1).translate(HEADS) for bits in sets.tolist()]
         codes = codes_of("".join(f"{one:^{width}}" for one in heads)).reshape(-1, width)[set_at]
-        is_drawn = is_single & ~wrong & (zoom.is_large and not ground.plain and not self.scene.shows_q)
-        self._draw_arrows(where[is_drawn], best[is_drawn].argmax(axis=1))
+        is_drawn = is_single & ~wrong & (ground.arrow_depth is not None)
+        if ground.arrow_depth is not None:
+            self._draw_arrows(where[is_drawn], best[is_drawn].argmax(axis=1), ground.arrow_depth)
         inks = np.where(is_single, STRONG, np.where(known & ~best.all(axis=1), SOFT, FAINT))
         is_road = ground.is_road[where] | (on_path & (zoom.height == 1))
         inks = np.where(is_road, STRONG, np.where(on_path, self.palette.path, inks))
@@ -213,13 +217,13 @@ class Lettering:
         self._put(where[~is_drawn], slot, codes[~is_drawn], inks[~is_drawn], flags[~is_drawn], papers[~is_drawn])
         self._put_wrong(where[wrong], slot, codes[wrong])
 
-    def _draw_arrows(self, where: Ints, actions: Ints) -> None:
+    def _draw_arrows(self, where: Ints, actions: Ints, depth: int) -> None:
         zoom, ground = self.zoom, self.ground
         inks = np.where(ground.on_path[where], self.palette.path, inks_on(ground.colours[where, -1]))
         for action in np.unique(actions).tolist():
-            dy, dx = _arrow_pixels(action, 7 if zoom.height >= 9 else 5)
+            dy, dx = _arrow_pixels(action, 7 if zoom.height >= 9 and not self.scene.shows_q else 5)
             chosen = where[actions == action]
-            ys, xs = 2 * self._y[chosen, None] + zoom.height - 2 + dy, self._x[chosen, None] + zoom.centre[0] + dx
+            ys, xs = 2 * self._y[chosen, None] + depth + dy, self._x[chosen, None] + zoom.centre[0] + dx
             self.picture.pixels[ys, xs] = inks[actions == action, None]
 
 

@@ -54,7 +54,7 @@ def _floor(level: Level, symbol: str, tile: Tile, palette: Palette, hides_reward
     if is_icy and not gain:
         return replace(look, glyph=symbol, colour=COLOURS["cyan"], wash=WASH)
     colour = COLOURS["brown" if gain < 0 else "lime" if gain > 0 else "purple"]
-    name = "costly floor" if gain < 0 else "paying floor" if gain > 0 else "floor"
+    name = "worse floor" if gain < 0 else "better floor" if gain > 0 else "floor"
     return replace(look, name=name, glyph=symbol, colour=colour, draw=_speckles, wash=WASH)
 
 
@@ -102,7 +102,8 @@ def _cliff(tile: Pixels, look: Look, palette: Palette, joins: int) -> None:
     if not joins & ABOVE:
         tile[y <= (depth > 4) * np.isin(x % 7, (1, 4, 5))] = palette.rock
     if not joins & BELOW:
-        pitch = next((pitch for pitch in (8, 6, 4, 7, 5) if tile.shape[1] % pitch == 0 and pitch <= depth), 2)
+        cell = tile.shape[1] + tile.shape[1] % 2  # with its gutter
+        pitch = next((pitch for pitch in (8, 6, 4, 7, 5) if cell % pitch == 0 and pitch < depth), 2)
         tile[depth - 1 - y < pitch // 2 - np.abs(x % pitch - pitch // 2 + 1)] = look.colour
 
 

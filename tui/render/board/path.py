@@ -17,9 +17,9 @@ def draw_path(picture: Picture, ground: Ground) -> None:
     moves = np.flatnonzero(is_shown[:-1] | is_shown[1:])
     if not len(moves):
         return
-    in_pixels = zoom.is_large and not ground.plain and not ground.scene.shows_q
+    in_pixels = ground.arrow_depth is not None
     size = np.array([zoom.depth if in_pixels else zoom.height, zoom.width])
-    middle = zoom.height - 2 if in_pixels else zoom.centre[1], zoom.centre[0]
+    middle = ground.arrow_depth or zoom.centre[1], zoom.centre[0]
     starts, ends = ((path[at] - (view.top, view.left)) * size + middle for at in (moves, moves + 1))
     spans = ends - starts
     # Characters on a slant look best as a row of dots, with one to a row.

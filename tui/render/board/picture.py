@@ -16,17 +16,22 @@ class Picture:
         self._palette = palette
         self.pixels = np.full((2 * height, width), palette.background, dtype=np.uint32)
         self.text = Surface(np.full((height, width, 4), (0, STRONG, GROUND, 0), dtype=np.uint32))
-        self._ground = self.pixels[1::2]
+        self._ground = self.pixels
 
     def lay_ground(self, x: int, y: int, pixels: Pixels) -> None:
         """Text keeps these colours behind it, whatever is painted later, so a line never runs through a digit."""
         self.pixels[y : y + pixels.shape[0], x : x + pixels.shape[1]] = pixels
-        self._ground = self.pixels[1::2].copy()
+        self._ground = self.pixels.copy()
 
     def paint(self, x: int, y: int, sprite: Pixels) -> None:
         area = self.pixels[max(y, 0) : max(y + sprite.shape[0], 0), max(x, 0) : max(x + sprite.shape[1], 0)]
         part = sprite[max(-y, 0) :, max(-x, 0) :][: area.shape[0], : area.shape[1]]
         np.copyto(area, part, where=part != CLEAR)
+
+    def restore(self, x: int, y: int, side: int) -> None:
+        """A square of the ground, as it was laid."""
+        square = np.s_[max(y, 0) : y + side, max(x, 0) : x + side]
+        self.pixels[square] = self._ground[square]
 
     def erase(self, x: int, y: int, width: int, height: int) -> None:
         self.text.area(x, y, width, height)[:] = 0, STRONG, GROUND, 0
@@ -36,7 +41,7 @@ class Picture:
         cells = np.stack([np.where(top == bottom, ord(" "), ord("▀")), top, bottom, 0 * top], axis=-1).astype(np.uint32)
         is_text = self.text.cells[..., CHARACTER] != 0
         text = self.text.cells[is_text]
-        papers = text[:, PAPER] = np.where(text[:, PAPER] == GROUND, self._ground[is_text], text[:, PAPER])
+        papers = text[:, PAPER] = np.where(text[:, PAPER] == GROUND, self._ground[1::2][is_text], text[:, PAPER])
         suited = (text[:, INK] >= STRONG) & (text[:, INK] < GROUND)
         strengths = np.array(self._palette.ink_strengths)[(text[suited, INK] - STRONG) >> 24]
         text[suited, INK] = mixed(papers[suited], inks_on(papers[suited]), strengths)

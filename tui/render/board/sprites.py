@@ -104,17 +104,17 @@ FLAG = Sprite("""
 
 # Pointing right, and pointing up and to the right. The others are these, turned.
 ARROW = Sprite("""
-    ..b.. .bbbb
-    ..bb. ..bbb
-    bbbbb ..bbb
-    ..bb. .b..b
-    ..b.. b....
+    .b... .....
+    .bb.. .bbb.
+    .bbb. ..bb.
+    .bb.. .b.b.
+    .b... b....
 
-    ...b... ..bbbbb
-    ...bb.. ...bbbb
-    ...bbb. ....bbb
-    bbbbbbb ...bbbb
-    ...bbb. ..b..bb
-    ...bb.. .b....b
-    ...b... b......
+    ..b.... .......
+    ..bb... ..bbbb.
+    ..bbb.. ...bbb.
+    ..bbbb. ...bbb.
+    ..bbb.. ..b..b.
+    ..bb... .b.....
+    ..b.... b......
 """)

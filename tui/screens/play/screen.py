@@ -218,8 +218,9 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
         session = self.session
         runs = [trainer.run.fork() for trainer in session.trainers]
         curve, name = self.view.curve_kind, session.world.level.name
+        show = self.view.overlays.exported(self.view.boards[0].scene)
         # Not a daemon thread: quitting waits for a file that is being written.
-        session.say(await asyncio.to_thread(lambda: write_new_files(name, run_files(runs, curve))), "good", 10)
+        session.say(await asyncio.to_thread(lambda: write_new_files(name, run_files(runs, curve, show))), "good", 10)
 
     async def back(self) -> None:
         if self.view.is_presenting:
