@@ -29,7 +29,9 @@ SPEEDS = {"4 steps/s": 2, "60 steps/s": 6, "1,000 steps/s": 8, "turbo": 12}
 
 def opened(level, *options, **terminal):
     app = Terminal(level, *options, size=SIZE, **terminal)
-    app.wait_for_bytes(b"Episode")
+    app.wait_for_bytes(b"help")
+    if "Q-value" in app.text:  # large tiles open on them
+        app.send("V")
     return app
 
 
@@ -46,7 +48,7 @@ def first_frame(*arguments, cold=False, **terminal):
     return statistics.median(times)
 
 
-def key_latency(app, keys=(("v", b"values"), ("V", b"max Q\x1b")), presses=120):
+def key_latency(app, keys=(("v", b"mQ-value"), ("V", b"mvalue")), presses=120):
     """Milliseconds, 95th percentile. By default the keys switch the overlay, which repaints every number."""
     times, pause = [], random.Random(0)
     for press in range(presses):
@@ -133,7 +135,7 @@ def sweeping_the_largest_level():
             app.send("t")
             app.read_for(2)
             figures[f"{agent}, maze 1024, turbo: frames/s"] = frames_a_second(app)
-            figures[f"{agent}, maze 1024, turbo: key, ms"] = key_latency(app, (("?", b"scroll"), ("?", b"Step")))
+            figures[f"{agent}, maze 1024, turbo: key, ms"] = key_latency(app, (("?", b"scroll"), ("?", b"Sweep")))
     return figures
 
 

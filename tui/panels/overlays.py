@@ -152,6 +152,6 @@ def _marks(state: LearnerState, palette: Palette) -> list[Mark]:
 
 
 def mark_at(state: LearnerState, at: int, action: int, colour: int) -> Mark:
-    return Mark(
-        state.world.cell_of(at), None if state.settings.predicts else action, float(state.q[at, action]), colour
-    )
+    if state.settings.predicts:
+        return Mark(state.world.cell_of(at), None, float(state.values[at]), colour)
+    return Mark(state.world.cell_of(at), action, float(state.q[at, action]), colour)

@@ -10,10 +10,11 @@ from engine.actions import Action
 from engine.level.level import Cell
 from tui.render.board.camera import Camera, paint_board
 from tui.render.board.frame import Frame
+from tui.render.board.legend import tile_legend
 from tui.render.board.scene import Scene
 from tui.render.lines import Line
 from tui.render.palette import Palette
-from tui.widgets.canvas import Canvas
+from tui.widgets.canvas import Canvas, is_plain
 
 WHEEL_SHARE = 8  # of the view, for one notch
 
@@ -52,10 +53,14 @@ class Board(Canvas):
             width, height = max(width - 2, 0), max(height - 1 - self.has_foot, 0)
         view = self.camera.aim(scene, width, height, self.follow)
         scene = self.scene = scene.at_zoom(view.zoom)
-        picture = paint_board(scene, view, palette, width, height, self.app.no_color or self.app.has_class("ascii"))
+        picture = paint_board(scene, view, palette, width, height, is_plain(self.app))
         if self._frame_of:
             return self._frame_of(scene, palette).round(picture, view, *scene.layer.state_at.shape)
         return [*picture.lines(), *caption]
+
+    def legend(self, palette: Palette) -> list[Line]:
+        view = self.camera.view
+        return tile_legend(self.scene, view.zoom, palette, is_plain(self.app)) if self.scene and view else []
 
     def zoom_by(self, steps: int, around: Cell) -> None:
         if self.scene:

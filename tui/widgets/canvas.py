@@ -4,11 +4,13 @@ import time
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import zip_longest
+from typing import Any
 
 from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
+from textual.app import App
 from textual.content import Content
 from textual.geometry import Region
 from textual.strip import Strip
@@ -109,6 +111,11 @@ class Canvas(Widget):
         theme = palette, background
         segments = [Segment(text, style_of(ink, paper, flags, *theme)) for text, ink, paper, flags in line if text]
         return Strip(segments, width)
+
+
+def is_plain(app: App[Any]) -> bool:
+    """Whether there is no colour, or there are no block characters, to draw sprites with."""
+    return app.no_color or app.has_class("ascii")
 
 
 def rich_text(line: Line, palette: Palette) -> Text:

@@ -7,11 +7,11 @@ import pytest
 import engine
 from engine.level.generators import generate
 from engine.world.dynamics import build_world
-from tui.export.board import board_svg
 from tui.export.curves import SvgSeries, curves_svg
 from tui.export.results import results_csv, results_svg
-from tui.export.states import run_files
+from tui.export.states import numbers_board, run_files
 from tui.export.tables import as_text, table_csv
+from tui.render.board.scene import Numbers
 
 
 def elements(svg, name):
@@ -28,8 +28,9 @@ def strokes(svg):
     return [[np.array(re.findall(r"[-\d.]+", line), float).reshape(-1, 2) for line in path] for path in paths]
 
 
-def one_cell(q, known=True, title=""):
-    return board_svg(engine.parse("SG"), np.array([q], float), np.array([max(q)], float), np.array([known]), title)
+def one_cell(q, known=True, title="", show=None):
+    numbers = Numbers(np.array([q], float), visits=np.array([int(known)]))
+    return numbers_board(engine.parse("SG"), numbers, (), title, show)
 
 
 def test_q_values_lie_on_their_own_sides():
@@ -42,8 +43,25 @@ def test_q_values_lie_on_their_own_sides():
     ("q", "headings"), [([1, 0, 0, 0], [[0, -1]]), ([0, 0, 0, 1], [[-1, 0]]), ([0, 1, 1, 0], [[1, 0], [0, 1]])]
 )
 def test_arrows_point_along_every_best_move(q, headings):
-    (arrows,) = strokes(one_cell(q))
-    assert [np.sign(shaft[1] - shaft[0]).tolist() for shaft in arrows[::2]] == headings
+    (heads,) = strokes(one_cell(q))
+    assert [np.sign(tip - notch).tolist() for tip, _, notch, _ in heads] == headings
+
+
+@pytest.mark.parametrize(
+    ("show", "numbers", "arrows"),
+    [("values", {"3.00"}, 0), ("arrows", set(), 1), ("both", {"3.00"}, 1), ("q-values", {"1.00", "3.00"}, 1)],
+)
+def test_a_board_shows_only_what_is_asked_for(show, numbers, arrows):
+    svg = one_cell([1, 2, 3, -4], show=show)
+    assert {"1.00", "3.00"} & set(places(svg)) == numbers and len(strokes(svg)) == arrows
+
+
+def test_the_cliff_can_be_read_on_a_slide_and_states_its_reward_once():
+    svg = run_files([engine.train("cliff").run], "return")["-board.svg"]
+    texts = [(text.text, float(text.get("font-size"))) for text in elements(svg, "text")]
+    # A slide is 960 points wide, and 18 points is the least that is read from the back.
+    assert dict(texts)["−13.0"] * 960 / float(ElementTree.fromstring(svg).get("width")) >= 18
+    assert [words for words, _ in texts if "100" in words] == ["cliff −100"] * 2  # on the board, and in the legend
 
 
 def test_an_unvisited_cell_has_no_arrow_and_no_numbers():
@@ -60,9 +78,9 @@ def test_a_title_stays_text():
 def test_a_large_noisy_map_stays_a_small_file():
     world = build_world(generate("maze", 300, 300, 0))
     values = np.random.default_rng(0).random(world.states)
-    svg = board_svg(world, None, values, np.ones(world.states, bool), "")
+    svg = numbers_board(world, Numbers(values=values), (), "", None)
     assert len(svg) < 500_000
-    assert len(elements(svg, "path")) < 25
+    assert len(elements(svg, "path")) < 40
 
 
 def test_a_curve_meets_its_axis_labels():
@@ -100,7 +118,7 @@ def test_two_learners_get_a_board_each_and_one_plot_that_tells_them_apart():
     runs = [engine.train("cliff", episodes=3, alpha=alpha).run for alpha in (0.1, 0.9)]
     files = run_files(runs, "return")
     assert set(files) == {"-board-1.svg", "-board-2.svg", "-table-1.csv", "-table-2.csv", "-curve.svg"}
-    assert {"Q-learning, alpha 0.1", "Q-learning, alpha 0.9", "exact best −13"} <= set(places(files["-curve.svg"]))
+    assert {"Q-learning α 0.1", "Q-learning α 0.9", "exact best −13"} <= set(places(files["-curve.svg"]))
 
 
 def test_a_planner_has_its_error_for_a_curve():
@@ -114,7 +132,7 @@ def test_a_planner_has_its_error_for_a_curve():
 @pytest.mark.parametrize(("key", "values"), [("alpha", ["0.1", "1/n", "0.5"]), ("pay", ["enter", "leave"])])
 def test_any_sweep_is_plotted_against_its_values_in_order(key, values):
     found = places(results_svg(engine.compare("cliff", runs=2, sweep={key: values}, episodes=5)))
-    assert {key, "sarsa"} <= set(found) and "Episode" not in found
+    assert {key, "SARSA"} <= set(found) and "Episode" not in found
     assert sorted(values, key=found.get) == values
 
 
@@ -126,4 +144,4 @@ def test_an_agent_that_ignores_the_swept_option_is_a_level_line():
 
 
 def test_without_a_sweep_results_are_plotted_by_episode():
-    assert {"Episode", "sarsa"} <= set(places(results_svg(engine.compare("first-steps", runs=2, episodes=5))))
+    assert {"Episode", "SARSA"} <= set(places(results_svg(engine.compare("first-steps", runs=2, episodes=5))))

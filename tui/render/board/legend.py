@@ -2,12 +2,13 @@
 
 from engine.level.level import Kind, Tile
 from engine.wording import percent, plain
-from tui.render.board.actors import CALM_FACE
+from tui.render.board.actors import AGENT_GLYPH, CALM_FACE
 from tui.render.board.ground import shades_for
 from tui.render.board.layer import BoardLayer
 from tui.render.board.lettering import reward_label
 from tui.render.board.looks import ICE, WIND, Look, look_of
 from tui.render.board.scene import Scene
+from tui.render.board.zoom import Zoom
 from tui.render.colour import WHITE, ink_on
 from tui.render.lines import BOLD, REVERSE, Line, Span, muted
 from tui.render.palette import Palette
@@ -40,10 +41,12 @@ def _facts(layer: BoardLayer, tile: Tile) -> str:
     return ", ".join([*([reward_label(layer, tile, 9)] if pays else []), *([f"slip {percent(slip)}"] if slip else [])])
 
 
-def tile_legend(scene: Scene, palette: Palette) -> list[Line]:
+def tile_legend(scene: Scene, zoom: Zoom, palette: Palette, is_plain: bool) -> list[Line]:
     level, entries = scene.layer.level, []
     if scene.agent is not None:
-        entries.append([Span(CALM_FACE, palette.agent, WHITE, BOLD | REVERSE), muted(" agent")])
+        entries.append(
+            [Span(f" {AGENT_GLYPH} " if is_plain else CALM_FACE, palette.agent, WHITE, BOLD | REVERSE), muted(" agent")]
+        )
     for symbol, reward in legend_entries(scene.layer):
         look = look_of(level, symbol, palette)
         entries.append([swatch(look, palette), muted(f" {look.name}"), Span(f" {reward}".rstrip())])
@@ -51,7 +54,13 @@ def tile_legend(scene: Scene, palette: Palette) -> list[Line]:
         entries.append([Span(WIND, palette.accent), muted(" wind")])
     if len(scene.path) > 1:
         entries.append([Span("━►", palette.path, flags=BOLD), muted(" greedy path")])
-    if scene.numbers is not None and scene.numbers.q is not None and scene.layer.costly_margin < float("inf"):
+    if (
+        scene.numbers
+        and scene.numbers.q is not None
+        and zoom.gutter
+        and not is_plain
+        and scene.layer.costly_margin < float("inf")
+    ):
         entries.append([Span("▄▄", palette.danger), muted(" costly move")])
     return list(entries)
 

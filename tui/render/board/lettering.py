@@ -17,7 +17,7 @@ from tui.render.board.path import draw_path
 from tui.render.board.picture import FAINT, GROUND, SOFT, STRONG, Picture
 from tui.render.board.sprites import ARROW, CLEAR
 from tui.render.board.zoom import Slot
-from tui.render.colour import WHITE, ink_on, inks_on
+from tui.render.colour import BLACK, WHITE, ink_on, inks_on
 from tui.render.lines import BOLD, REVERSE, UNDERLINE
 from tui.render.surface import CHARACTER, FLAGS, INK, PAPER, Pixels, codes_of
 
@@ -77,16 +77,13 @@ class Lettering:
         self.picture.text.cells[self._y[where[cell]] + slot.y, self._x[where[cell]] + slot.x + offset] = written
 
     def _edges(self) -> None:
-        """Hairlines, where tiles are neither set apart by a gutter nor checkered."""
-        zoom, where = self.zoom, np.flatnonzero(self.ground.is_floor)
-        if (
-            zoom.height > 1
-            and not self.ground.is_stack
-            and (self.ground.plain or not (zoom.gutter or self.ground.is_checkered))
-        ):
+        """For tiles that are neither set apart by a gutter nor checkered."""
+        ground, zoom, where = self.ground, self.zoom, np.flatnonzero(self.ground.is_floor)
+        if zoom.gutter and ground.plain and not ground.is_stack:
+            self._put(where, Slot(zoom.width - 1, zoom.height - 1, 1), codes_of("+"), FAINT)
+        elif zoom.height == 2 and not ground.is_checkered and not ground.plain:
             self._put(where, Slot(0, 0, zoom.width), codes_of("▔"), self.palette.background)
-            for row in range(1, zoom.height):
-                self._put(where, Slot(zoom.width - 1, row, 1), codes_of("▕"), self.palette.background)
+            self._put(where, Slot(zoom.width - 1, 1, 1), codes_of("▕"), self.palette.background)
 
     def _things(self) -> None:
         """Walls, hazards and goals: a glyph where they are not drawn, and each one's reward once."""
@@ -119,7 +116,7 @@ class Lettering:
             is_below = is_flag or zoom.height == 2 or (self.ground.plain and not look.is_region)
             row = min(zoom.centre[1] + 1, zoom.height - 1) if is_below else (zoom.height - 1) // 2
             x = int(self._x[run[0]]) + (room - len(label) + 1) // 2 + (is_flag and room - len(label) > 3)
-            ink, paper = (WHITE, self.palette.abyss) if look.is_region else (STRONG, GROUND)
+            ink, paper = (STRONG, GROUND) if is_flag else (WHITE, self.palette.abyss if look.is_region else BLACK)
             self.picture.text.write(x, int(self._y[run[0]]) + row, label, ink, paper, BOLD)
 
     def _notes(self) -> None:
@@ -213,7 +210,7 @@ class Lettering:
         is_road = ground.is_road[where] | (on_path & (zoom.height == 1))
         inks = np.where(is_road, STRONG, np.where(on_path, self.palette.path, inks))
         papers = np.where(is_road, self.palette.path, GROUND)
-        flags = is_single * BOLD | on_path * UNDERLINE * (ground.plain and zoom.height == 1)
+        flags = is_single * BOLD | is_road * UNDERLINE * ground.plain
         self._put(where[~is_drawn], slot, codes[~is_drawn], inks[~is_drawn], flags[~is_drawn], papers[~is_drawn])
         self._put_wrong(where[wrong], slot, codes[wrong])
 

@@ -53,7 +53,7 @@ def _floor(level: Level, symbol: str, tile: Tile, palette: Palette, hides_reward
     gain = 0 if hides_rewards else level.reward_of(tile) - level.step
     if is_icy and not gain:
         return replace(look, glyph=symbol, colour=COLOURS["cyan"], wash=WASH)
-    colour = COLOURS["brown" if gain < 0 else "lime" if gain > 0 else "purple"]
+    colour = COLOURS["brown" if gain < 0 else "purple" if gain > 0 else "grey"]
     name = "worse floor" if gain < 0 else "better floor" if gain > 0 else "floor"
     return replace(look, name=name, glyph=symbol, colour=colour, draw=_speckles, wash=WASH)
 

@@ -11,6 +11,20 @@ from tui.render.surface import CHARACTER, FLAGS, INK, PAPER, Pixels, Surface
 STRONG, SOFT, FAINT, GROUND = (code << 24 for code in range(4, 8))
 
 
+def in_half_blocks(pixels: Pixels) -> Pixels:
+    """As the cells of a surface. A last row that has no partner is left out."""
+    top, bottom = pixels[: len(pixels) - 1 : 2], pixels[1::2]
+    cells = np.zeros((*top.shape, 4), dtype=np.uint32)
+    cells[..., CHARACTER], cells[..., INK], cells[..., PAPER] = np.where(top == bottom, ord(" "), ord("▀")), top, bottom
+    return cells
+
+
+def on_paper(sprite: Pixels | None, paper: int) -> Pixels:
+    """For a sprite that stands somewhere other than on a board."""
+    assert sprite is not None
+    return in_half_blocks(np.where(sprite == CLEAR, np.uint32(paper), sprite))
+
+
 class Picture:
     def __init__(self, width: int, height: int, palette: Palette) -> None:
         self._palette = palette
@@ -37,8 +51,7 @@ class Picture:
         self.text.area(x, y, width, height)[:] = 0, STRONG, GROUND, 0
 
     def surface(self) -> Surface:
-        top, bottom = self.pixels[::2], self.pixels[1::2]
-        cells = np.stack([np.where(top == bottom, ord(" "), ord("▀")), top, bottom, 0 * top], axis=-1).astype(np.uint32)
+        cells = in_half_blocks(self.pixels)
         is_text = self.text.cells[..., CHARACTER] != 0
         text = self.text.cells[is_text]
         papers = text[:, PAPER] = np.where(text[:, PAPER] == GROUND, self._ground[1::2][is_text], text[:, PAPER])

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from tui.render.board.picture import on_paper
+from tui.render.board.sprites import AGENT, FLAG
 from tui.render.colour import mix
-from tui.render.lines import BOLD, Line, bold, centred, muted
+from tui.render.lines import Line, bold, centred, muted
 from tui.render.palette import Palette
 from tui.render.surface import CHARACTER, INK, Surface, half_blocks
 
@@ -17,7 +19,7 @@ LETTERS = """\
 TAGLINE = "watch reinforcement learning happen, one update at a time"
 
 
-def logo(palette: Palette, width: int, height: int) -> list[Line]:
+def logo(is_plain: bool, palette: Palette, width: int, height: int) -> list[Line]:
     tagline = [muted(TAGLINE)]
     if height < 4 or width < len(TAGLINE):
         return [[bold(" gridtui  ", palette.agent), *tagline]]
@@ -30,6 +32,7 @@ def logo(palette: Palette, width: int, height: int) -> list[Line]:
     letters[..., INK] = [
         mix(palette.accent, palette.good, share) for share in np.linspace(0, 1, shapes.shape[1]).tolist()
     ]
-    surface.write(left - 7, len(shapes) // 2, " •‿• ", palette.background, palette.agent, BOLD)
-    surface.write(left + shapes.shape[1] + 2, len(shapes) // 2, "  ★  ", 0, palette.goal, BOLD)
+    for x, sprite, colour in ((left - 8, AGENT, palette.agent), (left + shapes.shape[1] + 3, FLAG, palette.goal)):
+        if not is_plain:
+            surface.paste(x, (len(shapes) - 3) // 2, on_paper(sprite.within(5, 6, colour), palette.background))
     return [*[[]] * (height - len(shapes) - 1), *surface.lines(), centred(tagline, width)]

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from rich.cells import cell_len
@@ -26,7 +27,7 @@ from tui.session.recovery.store import RecoveryCopy
 from tui.session.run_file import RunFile
 from tui.session.session import Opening
 from tui.widgets.board import Board
-from tui.widgets.canvas import Canvas, screen_bar
+from tui.widgets.canvas import Canvas, is_plain, screen_bar
 from tui.widgets.dialogs import Choice, SafeOptionList
 from tui.widgets.screen import GameScreen, KeyAction, start_latest
 
@@ -62,7 +63,7 @@ class MenuScreen(GameScreen):
         self._entries: list[Entry] = []
         self._local: list[Entry] = []
         self._preview = LevelPreview()
-        self._logo = Canvas(logo)
+        self._logo = Canvas(partial(logo, is_plain(self.app)))
         self._list = SafeOptionList(id="entries")
 
     def compose(self) -> ComposeResult:

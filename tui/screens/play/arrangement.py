@@ -59,7 +59,7 @@ def _try(
         size = max(LEAST_SIDE_PANELS, width - across * max(used_across + 5, SMALLEST_BOARD[0], width // 2 // across))
         return Arrangement(zoom, stacked, has_feet, text_rows, panels, size, height >= BORDERED_FROM)
     size = max(least_rows, height - down * (used_down + extra_rows))
-    return Arrangement(zoom, stacked, has_feet, text_rows, panels, size, size >= least_rows + 2)
+    return Arrangement(zoom, stacked, has_feet, text_rows, panels, size, size >= len(level.actions) + 5)
 
 
 def _merit(plan: Arrangement) -> tuple[float, ...]:

@@ -20,7 +20,6 @@ from tui.panels.overlays import Overlays, scene_of
 from tui.panels.poster import poster_lines
 from tui.panels.update import update_lines
 from tui.render.board.frame import Frame
-from tui.render.board.legend import tile_legend
 from tui.render.board.scene import Scene
 from tui.render.lines import Line, Span, gap, indented, muted, packed, spread
 from tui.render.palette import Palette
@@ -209,7 +208,7 @@ class PlayView(Vertical):
         if self.pointer.cell is not None and self._plan.panels == "none":
             said.append(inspector_line(session.trainer.state, self.pointer.cell, palette, width - 2))
         said += footnote.remarks(session, self.overlays, palette)
-        legend = tile_legend(scene, palette) if (scene := self.boards[0].scene) else []
+        legend = self.boards[0].legend(palette)
         return footnote.shared_out(session, said, legend, self._update(palette, width, height), width, height)
 
     def _update_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:

@@ -8,7 +8,6 @@ from engine.run.saved import load_run
 from engine.run.student import StudentRule, load_rule
 from engine.training import train
 from tests.tui.game import playing
-from tui.render.board.colouring import wrong_at
 
 CORRIDOR = "+++\ngamma = 0.9\n+++\nS.G\n"
 
