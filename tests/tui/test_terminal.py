@@ -124,7 +124,7 @@ def test_plainer_terminals(env, absent):
         app.wait_for("Episode 10 ")
         # Ink that the terminal would round to the colour behind it is a number that cannot be read.
         cells = [cell for row in app.screen.buffer.values() for cell in row.values() if cell.data.isdigit()]
-        assert len(cells) > 300 and not [cell for cell in cells if cell.fg == cell.bg != "default"]
+        assert len(cells) > 200 and not [cell for cell in cells if cell.fg == cell.bg != "default"]
         app.send("?")
         app.wait_for("Play or pause")
         assert not re.search(absent, app.output)

@@ -13,7 +13,6 @@ from engine.run.run import Run
 from engine.run.state import LearnerState
 from engine.wording import counted
 from engine.world.world import World
-from tui.export.board import board_svg
 from tui.export.curves import SvgSeries, curves_svg
 from tui.export.tables import table_csv
 from tui.render.board.layer import BoardLayer
@@ -42,6 +41,8 @@ def state_board(state: LearnerState, show: str | None = None) -> str:
 
 def numbers_board(world: World, numbers: Numbers, path: Sequence[Cell], title: str, show: str | None) -> str:
     """`show` is as `--show` gives it. Without it there are arrows and values, or on a small level Q-values."""
+    from tui.export.board import board_svg  # it brings in Rich, which a command without a picture can do without
+
     shown = replace(numbers, shows_q=show == "q-values") if show else numbers
     route = np.array(() if show == "values" else path, dtype=int).reshape(-1, 2)
     scene = Scene(

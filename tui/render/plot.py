@@ -49,7 +49,7 @@ def plot(
     """Later series are drawn over earlier ones. `marker` is an x to point at; `ticks` name evenly spaced ones."""
     series = [one for one in series if np.isfinite(one.y).any()]
     legend = [[Span("━ ", one.colour), muted(one.label)] for one in series if one.label]
-    legends = flowed(legend, width)[:3] if height >= 8 else []
+    legends = flowed(legend, width)[:3] if height >= 6 else []
     columns, rows = width - LABEL_WIDTH - 1, height - 1 - len(legends)
     if not series or columns < 4 or rows < 2:
         return [*[[]] * ((height - 1) // 2), centred([muted(empty)], width)]

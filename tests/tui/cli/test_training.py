@@ -167,7 +167,7 @@ def test_solve_counts_successes_within_a_limit_only_if_given_one(gridtui):
     [
         ("compare dyna-maze --sweep planning=0,5 --runs 2 --episodes 3 --svg", ">Moves<"),
         ("compare dyna-maze --runs 2 --episodes 3 --curve return --svg", ">Return<"),
-        ("train dyna-maze --episodes 40 --curve-svg", ">Moves<"),
+        ("train dyna-maze --episodes 40 --curve-svg", ">Moves (running mean)<"),
         ("train random-walk --curve-svg", ">RMS error<"),
         ("train cliff --agent value-iteration --curve-svg", ">Sweep<"),
     ],

@@ -12,7 +12,7 @@ from tui.screens.play.arrangement import FULL_TEXT
 from tui.session.session import Session
 from tui.session.trainer import Trainer
 
-# The blurb gives way to the colour key once the run is under way.
+# The blurb gives way to the legend once the run is under way, or is being stepped through.
 ABOUT_EPISODES = 3
 
 
@@ -55,7 +55,8 @@ def remarks(session: Session, overlays: Overlays, palette: Palette) -> list[Line
     doubts = session.file.warnings if session.file else ()
     said += [headed("Warning", text, palette) for text in (*doubts, *faults)]
     is_new = session.now < session.about.until and trainer.state.now.episode < ABOUT_EPISODES
-    if not said and is_new and session.about.text:
+    is_stepping = trainer.state.now.step > 0 and not session.playing
+    if not said and is_new and not is_stepping and session.about.text:
         return [[Span(session.about.text)]]
     return said
 

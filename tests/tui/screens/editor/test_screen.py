@@ -9,6 +9,7 @@ from engine.level.writing import write_level
 from tests.tui.game import playing
 from tests.tui.screens.editor.driving import drag, editing, grid, press
 from tui.render.ascii import to_ascii
+from tui.render.lines import text_of
 from tui.screens.editor import preview
 from tui.screens.editor.screen import EditorScreen
 
@@ -96,7 +97,7 @@ async def test_an_unfinished_level_draws_says_what_it_lacks_and_is_not_played():
     async with editing() as game:
         await press(game, "x", "p")
         assert isinstance(game.screen, EditorScreen) and "it has no start; paint S" in game.prose
-        assert "★" in "".join(game.lines[2:])
+        assert "+10" in "".join(text_of(line) for line in game.screen.board.lines)
         await press(game, "f", "down", "down", *["right"] * 4, "space")
         assert "no start and no goal" in game.prose
 

@@ -5,7 +5,7 @@ async def test_the_menu_previews_and_opens_a_bundled_level(tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     async with playing() as game:
         await game.press("down", "down", "down")
-        assert "Cliff walking" in game.text and "▒" in game.text
+        assert "Cliff walking" in game.text and "cliff -100" in game.text
         await game.press("enter")
         assert "Episode 1" in game.text and game.session.playing
 

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from engine.run.saved import load_run
 from engine.run.student import StudentRule, load_rule
 from engine.training import train
 from tests.tui.game import playing
+from tui.render.lines import text_of
 
 CORRIDOR = "+++\ngamma = 0.9\n+++\nS.G\n"
 
@@ -16,9 +18,66 @@ async def test_a_small_terminal_keeps_the_board_the_equation_the_curve_and_help(
     async with playing("cliff") as game:
         await game.press("E", "n")
         assert game.screen.view.boards[0].camera.view.columns == 12
-        for part in ("TD error", "max Q(s′)", "return", "? help", "Episode 11", "native"):
+        for part in ("TD error", "max Q(s′)", "return", "? help", "Episode 11", "Cliff walking"):
             assert part in game.text
         assert any(block in game.text for block in "▁▂▃▅▆▇")
+
+
+async def test_the_trained_cliff_has_few_numbers_and_every_q_value_is_one_key_away():
+    async with playing("cliff", reduced_motion=True) as game:
+        await game.press("t")
+        await game.until(lambda: "Solved" in game.text)
+        assert 36 < len(re.findall(r"[\d.,]*\d", game.text)) <= 70
+        await game.press("v")
+        assert len(re.findall(r"[↑→↓←▲►▼◄] ?-\d", "".join(game.lines[1:17]))) == 4 * 37
+
+
+async def test_q_values_that_do_not_fit_zoom_in_for_as_long_as_they_are_shown():
+    async with playing("four-rooms") as game:
+        camera = game.screen.view.boards[0].camera
+        await game.press("e", "v")
+        assert camera.view.zoom == (6, 4, 1, 1) and "Q-value" in game.text
+        await game.press("V")
+        assert camera.view.rows == 13
+
+
+@pytest.mark.parametrize(
+    ("level", "size", "is_stacked", "tile"),
+    [
+        ("cliff", (80, 24), True, (5, 2)),
+        ("four-by-three", (80, 24), False, (8, 5)),
+        ("four-rooms", (120, 36), False, (4, 2)),
+    ],
+)
+async def test_two_boards_stand_whichever_way_draws_them_larger(level, size, is_stacked, tile):
+    async with playing(level, size, agents=["q-learning", "sarsa"]) as game:
+        first, second = game.screen.view.boards
+        assert (first.region.x == second.region.x) == is_stacked and second.camera.view.zoom[:2] == tile
+        assert "Q-learning" in text_of(first.lines[0]) and "SARSA" in text_of(second.lines[0])
+
+
+async def test_a_presentation_has_the_board_and_the_equation_alone():
+    async with playing("first-steps", (160, 45)) as game:
+        board = game.screen.view.boards[0]
+        await game.press("n", "P")
+        assert board.size == (160, 39) and board.palette.background == 0 and "Episode" not in game.text
+        assert "max Q(s′)" in game.lines[-4] and "█" in game.lines[-1]
+        await game.press("escape")
+        assert "Episode" in game.text
+
+
+async def test_a_planner_opens_on_values_counts_sweeps_and_plots_its_error_from_zero():
+    async with playing("four-by-three", (160, 45), agents=["value-iteration"]) as game:
+        await game.press(*"nnn")
+        assert not game.screen.view.boards[0].scene.shows_q
+        assert "Sweep 3" in game.lines[-1] and "Episode" not in game.text and " 0┤" in game.text
+
+
+async def test_a_designer_s_tile_is_named_in_the_story_and_the_legend():
+    async with playing('+++\n[tiles]\nm = { reward = -5, name = "[b]mud" }\n+++\nSmG\n', (120, 36)) as game:
+        await game.press("d", "right", "d")
+        await game.wait(60)
+        assert "reached the [b]mud at 0,1" in game.text and "m  [b]mud -5" in game.text
 
 
 @pytest.mark.parametrize("agent", ["q-learning", "sarsa"])
@@ -79,10 +138,10 @@ async def test_back_and_forward_again_shows_the_same_screen():
 
 
 async def test_dragging_the_timeline_seeks():
-    async with playing("cliff", size=(163, 45)) as game:
+    async with playing("cliff", size=(164, 45)) as game:
         await game.press("e")
         furthest = game.session.trainer.run.furthest
-        await game.pilot.mouse_down("Timeline", offset=(81, 0))
+        await game.pilot.mouse_down("Timeline", offset=(game.screen.query_one("Timeline").size.width // 2, 0))
         await game.settle()
         assert game.session.trainer.run.step == round(furthest / 2)
 
@@ -157,7 +216,7 @@ async def test_two_learners_share_the_controls_and_each_is_its_own_run():
         for trainer in game.session.trainers:
             alone = train(trainer.state.world, replace(trainer.state.settings, episodes=10))
             assert np.array_equal(trainer.state.q, alone.run.state.q)
-        assert game.text.count("greedy path") == 2 and "━ SARSA" in game.text
+        assert game.text.count("greedy path:") == 2 and "━ SARSA" in game.text
         await game.press("n", "tab")
         assert "Q-learning would use the best next action" in game.text
 
@@ -212,10 +271,10 @@ async def test_the_inspector_follows_the_mouse():
 
 async def test_the_error_overlay_is_learnt_minus_exact_and_marks_wrong_arrows():
     async with playing(CORRIDOR, size=(120, 36)) as game:
-        await game.press("d", "right", "d", *"vvvv")
+        await game.press("d", "right", "d", *"vvv")
         # Exactly, right from the start is worth -1 + 0.9 × 10 = 8 and a bump -1 + 0.9 × 8 = 6.2. Learnt: -0.5 and 0.
         assert "-8.50" in game.text and "-6.20" in game.text
-        assert wrong_at(game.screen.view.boards[0].scene, np.arange(2)).tolist() == [True, False]
+        assert game.screen.view.boards[0].scene.wrong_at(np.arange(2)).tolist() == [True, False]
 
 
 async def test_going_back_an_episode_lands_on_the_move_that_ended_the_one_before():
@@ -243,8 +302,8 @@ async def test_truth_names_its_reference_or_says_that_there_is_none():
         ("expected-sarsa", "Σπ Q(s′)"),
         ("double-q", "Q₂"),
         ("sarsa:n=3", "γ³"),
-        ("sarsa:lambda=0.9", "traced"),
-        ("q-learning:planning=5", "+5 planned"),
+        ("sarsa:lambda=0.9", "(glowing)"),
+        ("q-learning:planning=5", "5 updates from memory"),
         ("monte-carlo", "No update until the episode ends"),
         ("td", "V(s′)"),
         ("value-iteration", "max over a"),
