@@ -54,18 +54,35 @@ class Surface:
         area[:] = cells[max(-y, 0) :, max(-x, 0) :][: area.shape[0], : area.shape[1]]
 
     def lines(self) -> list[Line]:
-        return [_Row(row) for row in self.cells.copy()]
+        return [Row(row) for row in self.cells.copy()]
 
 
-class _Row(Sequence[Span]):
+class Row(Sequence[Span]):
     """Its spans are made when first read. On a busy board most rows are only compared, and are replaced unseen."""
 
     def __init__(self, cells: Pixels) -> None:
         self._cells = cells
 
+    @property
+    def width(self) -> int:
+        return len(self._cells)
+
+    @cached_property
+    def runs(self) -> tuple[list[str], list[int], list[int], list[int]]:
+        """The text, ink, paper and flags of each run of one style. Cost on screen follows their number."""
+        row = self._cells
+        text = row[:, CHARACTER].astype("<u4").tobytes().decode("utf-32-le")
+        # A plain space shows no ink, so it can join the run before it.
+        inked = (row[:, CHARACTER] != ord(" ")) | (row[:, FLAGS] != 0)
+        inked[1:] |= (row[1:, PAPER] != row[:-1, PAPER]) | (row[:-1, FLAGS] != 0)
+        styles = row[np.maximum.accumulate(inked * np.arange(len(row))), INK:]
+        starts = [0, *(np.flatnonzero((styles[1:] != styles[:-1]).any(axis=1)) + 1).tolist()][: len(row)]
+        inks, papers, flags = styles[starts].T.tolist()
+        return [text[start:end] for start, end in pairwise([*starts, len(row)])], inks, papers, flags
+
     @cached_property
     def _spans(self) -> Line:
-        return _line(self._cells)
+        return list(map(Span, *self.runs))
 
     def __getitem__(self, index: Any) -> Any:
         return self._spans[index]
@@ -74,24 +91,10 @@ class _Row(Sequence[Span]):
         return iter(self._spans)
 
     def __len__(self) -> int:
-        return len(self._spans)
+        return len(self.runs[0])
 
     def __eq__(self, other: object) -> bool:
-        return self._cells.tobytes() == other._cells.tobytes() if isinstance(other, _Row) else self._spans == other
-
-
-def _line(row: Pixels) -> Line:
-    """One span for each run of a style. Cost on screen follows their number."""
-    if not len(row):
-        return []
-    text = row[:, CHARACTER].astype("<u4").tobytes().decode("utf-32-le")
-    # A plain space shows no ink, so it can join the run before it.
-    inked = (row[:, CHARACTER] != ord(" ")) | (row[:, FLAGS] != 0)
-    inked[1:] |= (row[1:, PAPER] != row[:-1, PAPER]) | (row[:-1, FLAGS] != 0)
-    styles = row[np.maximum.accumulate(inked * np.arange(len(row))), INK:]
-    starts = [0, *(np.flatnonzero((styles[1:] != styles[:-1]).any(axis=1)) + 1).tolist()]
-    texts = [text[start:end] for start, end in pairwise([*starts, len(row)])]
-    return list(map(Span._make, zip(texts, *styles[starts].T.tolist(), strict=True)))
+        return self._cells.tobytes() == other._cells.tobytes() if isinstance(other, Row) else self._spans == other
 
 
 HALVES = np.array([*map(ord, " ▀▄█")])

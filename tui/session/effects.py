@@ -17,7 +17,7 @@ from tui.render.board.scene import Figure, Popup, Pose, Scene, Spark, Tint
 from tui.render.colour import WHITE
 from tui.render.palette import Palette
 
-TRAIL = 6
+TRAIL = 3
 LONGEST_GLIDE = 0.16
 POPUP_SECONDS = 0.8
 FLASH_SECONDS = 0.35
@@ -76,7 +76,9 @@ class Effects:
         moves = [move for move in self._moves if not move.events & JUMPS or move is self._moves[-1]]
         if not moves:
             return []
-        fading = 0.35 * 0.55 ** np.arange(len(moves))[::-1] * max(0, 1 - (time - moves[-1].at) / POPUP_SECONDS)
+        # It fades in a few steps, since every change repaints its rows.
+        left = max(0, math.ceil(TRAIL * (1 - (time - moves[-1].at) / POPUP_SECONDS))) / TRAIL
+        fading = 0.35 * left * 0.5 ** np.arange(len(moves))[::-1]
         tints = [Tint(np.array([move.origin for move in moves]), fading, palette.agent)]
         for move in self._moves:
             if move.events & (ENDED | FELL) and (age := (time - move.at) / FLASH_SECONDS) < 1:

@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Callable, Sequence
-from functools import lru_cache
-from itertools import zip_longest
+from functools import lru_cache, partial
+from itertools import repeat, zip_longest
 from typing import Any
 
 from rich.color import Color
@@ -16,8 +16,9 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui.render.lines import BACKGROUND, BOLD, MUTED, REVERSE, TEXT, UNDERLINE, Line, padded, width_of
+from tui.render.lines import BACKGROUND, BOLD, MUTED, REVERSE, TEXT, UNDERLINE, Line, padded
 from tui.render.palette import PALETTES, Palette
+from tui.render.surface import Row
 
 # Spans that a rationed canvas repaints in one frame. A large board in turbo can change five times as many.
 RATION = 800
@@ -27,7 +28,6 @@ SLOW_SECONDS = 0.1
 Painter = Callable[[Palette, int, int], Sequence[Line]]
 
 
-@lru_cache(maxsize=16384)
 def style_of(ink: int, paper: int, flags: int, palette: Palette, background: int) -> Style:
     named = {BACKGROUND: background, TEXT: palette.text, MUTED: palette.muted}
     ink, paper = named.get(ink, ink), named.get(paper, paper)
@@ -38,6 +38,11 @@ def style_of(ink: int, paper: int, flags: int, palette: Palette, background: int
         reverse=bool(flags & REVERSE) or None,
         underline=bool(flags & UNDERLINE) or None,
     )
+
+
+@lru_cache(maxsize=8)
+def _styles_for(palette: Palette, background: int) -> Callable[[int, int, int], Style]:
+    return lru_cache(maxsize=16384)(partial(style_of, palette=palette, background=background))
 
 
 def slowed(painter: Painter, while_: Callable[[], bool]) -> Painter:
@@ -90,7 +95,8 @@ class Canvas(Widget):
             changed = self._within_ration(changed, lines)
         self.lines = [new if y in changed else old for y, (old, new) in enumerate(pairs[: len(lines)])]
         if changed:
-            self.refresh(*(_difference(y, *pairs[y], width) for y in changed))
+            # Whole rows, since cutting one short costs Textual more than sending all of it.
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
 
     def _within_ration(self, changed: list[int], lines: Sequence[Line]) -> list[int]:
         """The rows to repaint in this frame. They take turns, but the last row, a caption, never waits."""
@@ -107,10 +113,12 @@ class Canvas(Widget):
     def render_line(self, y: int) -> Strip:
         palette, width = self.palette, self.size.width
         background = palette.bar if self.has_class("bar") else palette.background
-        line = padded(self.lines[y] if y < len(self.lines) else [], width)
-        theme = palette, background
-        segments = [Segment(text, style_of(ink, paper, flags, *theme)) for text, ink, paper, flags in line if text]
-        return Strip(segments, width)
+        line = self.lines[y] if y < len(self.lines) else []
+        is_whole = isinstance(line, Row) and line.width == width
+        texts, *styles = line.runs if is_whole else zip(*padded(line, width), strict=True)  # type: ignore[attr-defined]
+        styled = zip(texts, map(_styles_for(palette, background), *styles), repeat(None))
+        # Built as plain tuples, in half the time that their constructor takes.
+        return Strip(list(map(tuple.__new__, repeat(Segment), styled)), width)
 
 
 def is_plain(app: App[Any]) -> bool:
@@ -140,16 +148,3 @@ def panel(widget: Widget, title: str, subtitle: str = "") -> Widget:
 def set_title(widget: Widget, title: str) -> None:
     if widget.border_title != title:
         widget.border_title = Content(title)
-
-
-def _difference(y: int, old: Line, new: Line, width: int) -> Region:
-    start = width_of(_common(old, new))
-    same_length = width_of(old) == width_of(new) <= width
-    end = width_of(new) - width_of(_common(old[::-1], new[::-1])) if same_length else width
-    start = min(start, width - 1)
-    return Region(start, y, max(end - start, 1), 1)
-
-
-def _common(old: Line, new: Line) -> Line:
-    differing = (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
-    return new[: next(differing, min(len(old), len(new)))]

@@ -174,15 +174,14 @@ class Lettering:
             inks = np.where(strong, STRONG, np.where(known, SOFT, FAINT))
             if self.ground.is_stack:
                 named = ~np.isnan(q[:, action])
-                self._stacked_arrows(action, move.glyph, named, strong & (self.scene.arrows is not None), best)
+                self._put(where[named], Slot(0, action, 1), codes_of(move.glyph), inks[named], strong[named] * BOLD)
+                self._stacked_arrows(action, move.glyph, strong & (self.scene.arrows is not None), best)
                 slot = Slot(1, slot.y, slot.width - 1)
             codes = _texts(q[:, action], slot.width, min(slot.width, 6), False)
             self._put(where, slot, codes, inks, strong * BOLD)
 
-    def _stacked_arrows(self, action: int, glyph: str, named: Bools, chosen: Bools, best: Bools) -> None:
-        slot, codes, where, road = Slot(0, action, 1), codes_of(glyph), self.where, self.palette.path
-        self._put(where[named], slot, codes, FAINT)
-        codes = codes_of(glyph.translate(HEADS))
+    def _stacked_arrows(self, action: int, glyph: str, chosen: Bools, best: Bools) -> None:
+        slot, codes, where, road = Slot(0, action, 1), codes_of(glyph.translate(HEADS)), self.where, self.palette.path
         self._put(where[chosen], slot, codes, STRONG, BOLD | UNDERLINE * self.ground.plain)
         on_path = where[chosen & self.ground.on_path[where] & (best.argmax(axis=1) == action)]
         self._put(on_path, slot, codes, road, BOLD | REVERSE, ink_on(road))
