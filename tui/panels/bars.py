@@ -31,14 +31,16 @@ def _setting(name: str, value: Value) -> tuple[str, str]:
     return label, plain(value, 3 if name == "epsilon" else 6) if isinstance(value, float) else str(value)
 
 
-def settings_line(settings: Settings, epsilon: float, colour: int, roomy: bool = False) -> Line:
-    parts: list[Line] = [[bold(settings.title, colour)]]
+def settings_line(
+    settings: Settings, epsilon: float, colour: int, roomy: bool = False, width: int = 999, is_named: bool = True
+) -> Line:
+    parts: list[Line] = [[bold(settings.title, colour)]] if is_named else []
     for name, value in settings.in_force().items():
         if name not in ELSEWHERE and value != QUIET.get(name) and (roomy or name != "max_steps"):
             spent = name == "epsilon" and 0 < epsilon < SPENT_EPSILON
             label, text = _setting(name, epsilon if name == "epsilon" else value)
             parts.append([muted(label), Span("≈0" if spent else text)])
-    return joined(parts, 2 if roomy else 1)
+    return fitting(parts, width, 2 if roomy else 1)
 
 
 def name_of(trainer: Trainer, trainers: Sequence[Trainer]) -> str:

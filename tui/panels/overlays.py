@@ -86,7 +86,8 @@ def scene_of(
         scene = replace(scene, path=route.learnt)
     if state.settings.plans:
         return scene
-    scene = replace(scene, agent=_figure(state, lingers and not blurred), tints=_glows(state, palette))
+    glows = [] if blurred and trainer.run.is_over else _glows(state, palette)
+    scene = replace(scene, agent=_figure(state, lingers and not blurred), tints=glows)
     if not blurred and overlays.values in (None, "values", "Q-values"):
         scene = replace(scene, marks=_marks(state, palette))
     return scene if time is None else trainer.effects.over(scene, time, palette)
@@ -135,7 +136,7 @@ def _glows(state: LearnerState, palette: Palette) -> list[Tint]:
         strengths = np.full(len(states), 0.7)
     if not len(states):
         return []
-    return [Tint(state.world.cells[states[-MOST_LIT:]], 0.8 * np.sqrt(strengths[-MOST_LIT:]), palette.glow)]
+    return [Tint(state.world.cells[states[-MOST_LIT:]], 0.6 * np.sqrt(strengths[-MOST_LIT:]), palette.glow)]
 
 
 def _marks(state: LearnerState, palette: Palette) -> list[Mark]:

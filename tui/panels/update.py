@@ -37,7 +37,7 @@ def update_lines(
         words = story(state.world, state.moved, palette, brief=True)
     if not state.updates:
         return [words, [muted(_why_no_update(state))]]
-    brief, full = aside_of(trainer, palette, contrasts_rules)
+    brief, full = _aside(trainer, palette, width, contrasts_rules)
     symbols, numbers = _equation_lines(trainer, state.updates[0], palette, width)
     if height > 3:
         return [words, symbols, numbers, full]
@@ -110,16 +110,16 @@ class Aside(NamedTuple):
     full: Line  # a line of its own
 
 
-def aside_of(trainer: Trainer, palette: Palette, contrasts_rules: bool = True) -> Aside:
+def _aside(trainer: Trainer, palette: Palette, width: int, contrasts_rules: bool) -> Aside:
     update = trainer.state.updates[0]
     if update.kind in (AGAINST, BY_STUDENT):
         return _student(trainer, update, palette)
-    if (told := _other_updates(trainer.state, update)) is None:
+    if (told := _other_updates(trainer.state, update, width)) is None:
         return _other_rules(trainer, palette) if contrasts_rules else Aside([], [])
     return Aside([Span(told[0], palette.updated)] if told[0] else [], [muted(told[1])])
 
 
-def _other_updates(state: LearnerState, update: Update) -> tuple[str, str] | None:
+def _other_updates(state: LearnerState, update: Update, width: int) -> tuple[str, str] | None:
     settings, keeps, entry = state.settings, state.settings.rule.keeps, entry_name(state, update)
     others = state.moved.logged - 1 if state.moved else 0
     if keeps is Keeps.EPISODE:
@@ -135,10 +135,12 @@ def _other_updates(state: LearnerState, update: Update) -> tuple[str, str] | Non
         return f"+{others:,} traced", f"{shared}. Traces fade by γλ = {plain(settings.gamma * settings.lambda_)}."
     if keeps is Keeps.MODEL:
         largest = sorted((one for one in state.updates if one.kind == PLANNED), key=lambda one: -abs(one.error))
-        told = (
+        told = [
             f"{entry_name(state, one)} {plain(one.old, 3)} to {plain(one.new, 3)}" for one in largest[:PLANNED_SHOWN]
-        )
-        return f"+{others:,} planned", f"Then {counted(others, 'update')} from memory (lit): {';  '.join(told)}"
+        ]
+        lead = f"Then {counted(others, 'update')} from memory (lit)"
+        forms = (f"{lead}: {';  '.join(told[:count])}" for count in range(len(told), 0, -1))
+        return f"+{others:,} planned", next((form for form in forms if len(form) <= width), f"{lead}.")
     if keeps is Keeps.TWO_TABLES:
         return "", "One table picks the next action and the other values it. The board shows their mean."
     return None

@@ -81,9 +81,9 @@ class Effects:
         fading = 0.35 * left * 0.5 ** np.arange(len(moves))[::-1]
         tints = [Tint(np.array([move.origin for move in moves]), fading, palette.agent)]
         for move in self._moves:
-            if move.events & (ENDED | FELL) and (age := (time - move.at) / FLASH_SECONDS) < 1:
+            if move.events & (ENDED | FELL) and 0 <= (age := (time - move.at - move.glide) / FLASH_SECONDS) < 1:
                 colour = WHITE if move.events & WON else palette.bad
-                tints.append(Tint(np.array([move.landing]), np.array([1 - age]), colour))
+                tints.append(Tint(np.array([move.landing]), np.array([0.7 * (1 - age)]), colour))
         return tints
 
     def popups(self, time: float, palette: Palette) -> list[Popup]:

@@ -99,11 +99,13 @@ class Lettering:
             if look.glyph != "█" and not self.scene.hides_rewards:
                 self._reward(index)
         exits = np.flatnonzero(~ground.is_floor & (ground.state_at != NO_STATE))
-        if self.scene.numbers is not None and zoom.is_large:
+        if self.scene.numbers is not None and zoom.is_airy:
             exits = exits[self.scene.numbers.known_at(ground.state_at[exits])]
             slot = Slot(zoom.inner[0] - 7, zoom.height - 2, 7)
-            texts = (f"V {fitted(value, 5)}" for value in self.scene.numbers.values_at(ground.state_at[exits]).tolist())
-            self._put(exits, slot, codes_of("".join(text.rjust(7) for text in texts)).reshape(-1, 7), SOFT)
+            texts = (f"V={fitted(value, 5)}" for value in self.scene.numbers.values_at(ground.state_at[exits]).tolist())
+            self._put(
+                exits, slot, codes_of("".join(text.rjust(7) for text in texts)).reshape(-1, 7), WHITE, paper=BLACK
+            )
 
     def _reward(self, index: int) -> None:
         look, tile, zoom = self.ground.looks[index], self.layer.level.tiles[self.layer.symbols[index]], self.zoom
@@ -130,7 +132,7 @@ class Lettering:
                 self._put(
                     where, Slot(zoom.width - 1, 0, 1) if zoom.height == 1 else left, codes_of(look.glyph), flags=BOLD
                 )
-            elif look.is_icy and zoom.height > 1 and (ground.plain or not zoom.is_large):
+            elif look.is_icy and zoom.height > 1 and (ground.plain or not zoom.is_airy):
                 self._put(where, left, codes_of(ICE), FAINT)
         if any(level.wind) and zoom.height > 1 and not has_full_corners:
             pushes = np.array(level.wind)[self.view.left + self.where % self.view.columns]
@@ -200,7 +202,7 @@ class Lettering:
         width = min(zoom.inner[0], 3)
         slot = Slot(max(0, zoom.centre[0] - width // 2), zoom.centre[1], width)
         sets, set_at = np.unique(sets_of(best, known), return_inverse=True)
-        heads = [arrows_of(bits, width if width > 2 else 1).translate(HEADS) for bits in sets.tolist()]
+        heads = [arrows_of(bits, min(width, zoom.width - 1)).translate(HEADS) for bits in sets.tolist()]
         codes = codes_of("".join(f"{one:^{width}}" for one in heads)).reshape(-1, width)[set_at]
         is_drawn = is_single & ~wrong & (ground.arrow_depth is not None)
         if ground.arrow_depth is not None:

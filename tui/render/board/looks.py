@@ -69,7 +69,7 @@ def stamp_of(look: Look, zoom: Zoom, palette: Palette, joins: int, is_flat: bool
         width, depth = zoom.width if joins & RIGHT else width, zoom.depth if joins & BELOW else depth
     if look.draw:
         look.draw(stamp[:depth, :width], look, palette, joins)
-    if look.is_icy and zoom.is_large:
+    if look.is_icy and zoom.is_airy:
         _glint(stamp[:depth, :width])
     stamp[depth:] = stamp[:, width:] = palette.background
     if zoom.gutter and not joins & CORNER:

@@ -52,7 +52,7 @@ class Zoom(NamedTuple):
     @property
     def is_large(self) -> bool:
         """Whether arrows and the path are drawn in pixels, since a character would look lost."""
-        return self.width >= 12 and self.height >= 6
+        return self.width >= 10 and self.height >= 5
 
     @property
     def is_airy(self) -> bool:

@@ -49,14 +49,15 @@ def _try(
     across, down = (1, boards) if stacked else (boards, 1)
     height, extra_rows = height - text_rows, 1 + has_feet + ruler_rows(level)
     least_rows = max(LEAST_LOW_PANELS, len(level.actions) + 3)  # for the inspector
-    room_across = (width - LEAST_SIDE_PANELS * (panels == "side")) // across - 2
+    least_columns = LEAST_SIDE_PANELS + 2 * (height >= BORDERED_FROM)
+    room_across = (width - least_columns * (panels == "side")) // across - 2
     room_down = (height - least_rows * (panels == "below")) // down - extra_rows
     if panels != "none" and (room_across < SMALLEST_BOARD[0] or room_down < SMALLEST_BOARD[1]):
         return None
     zoom = best_fit(level, room_across, room_down)
     used_across, used_down = zoom.size_of(level.rows, level.columns)
     if panels == "side":
-        size = max(LEAST_SIDE_PANELS, width - across * max(used_across + 5, SMALLEST_BOARD[0], width // 2 // across))
+        size = max(least_columns, width - across * max(used_across + 5, SMALLEST_BOARD[0], width // 2 // across))
         return Arrangement(zoom, stacked, has_feet, text_rows, panels, size, height >= BORDERED_FROM)
     size = max(least_rows, height - down * (used_down + extra_rows))
     return Arrangement(zoom, stacked, has_feet, text_rows, panels, size, size >= len(level.actions) + 5)

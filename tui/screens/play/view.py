@@ -53,7 +53,8 @@ class Pointer:
             return self.cell
         if state.settings.plans:
             return state.world.cell_of(int(state.world.starts[0]))
-        return state.world.cell_of(state.moved.state if state.moved else state.now.state)
+        has_chosen = state.moved and not state.world.is_exit[state.moved.state]
+        return state.world.cell_of(state.moved.state if state.moved and has_chosen else state.now.state)
 
     def to_follow(self, state: LearnerState, blurred: bool) -> Cell | None:
         if not self.following:
@@ -137,6 +138,7 @@ class PlayView(Vertical):
             plan.panels == "side" and size.width - plan.panel_size < TITLE_WIDTH
         )
         self._boards.styles.layout = "vertical" if plan.stacked else "horizontal"
+        self._spark.styles.width = "1fr" if plan.panels == "none" else "2fr"
         self._pace.styles.width = bars.ROOMY_PACE if size.width >= ROOMY_WIDTH else bars.BRIEF_PACE
         self._text.styles.height, self._text.is_stark = plan.text_rows, is_presenting
         for board in self.boards:
@@ -229,9 +231,8 @@ class PlayView(Vertical):
     def _spark_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
         if self._plan.panels != "none":
             state = self.session.trainer.state
-            return [
-                spread([], [*bars.settings_line(state.settings, state.now.epsilon, palette.text)[2:], gap(1)], width)
-            ]
+            line = bars.settings_line(state.settings, state.now.epsilon, palette.text, width=width - 2, is_named=False)
+            return [spread([], [*line, gap(1)], width)]
         return [curves.spark_line(self.session.trainers, self.curve_kind, palette, width)]
 
     def _inspector_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
