@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 import engine
 from tests.terminal import FRAME_END, Terminal
 
-SIZE = 148, 40
+SIZE = 132, 42
 CELL = 8, 17
 FRAME_SECONDS = 0.08
 # Keys, then how long to film.
@@ -18,13 +18,16 @@ SCRIPT = (
     ("++++", 1.6),
     ("t", 0.3),
     ("", 1.2),
-    ("2\r", 0),
+    ("2", 0),
+    ("\r", 0),
     ("t", 2.2),
     ("x", 3.2),
 )
 # Drawn as rectangles, so that neighbours join: left, top, right and bottom, as shares of a cell.
 SOLIDS = {"█": (0, 0, 1, 1), "▀": (0, 0, 1, 0.5), "▄": (0, 0.5, 1, 1), "▐": (0.5, 0, 1, 1), "│": (0.5, 0, 0.6, 1)}
-SOLIDS |= {"─": (0, 0.5, 1, 0.56)} | {glyph: (0, 0, eighths / 8, 1) for eighths, glyph in enumerate("▏▎▍▌▋▊▉", 1)}
+SOLIDS |= {"━": (0, 0.42, 1, 0.62), "┃": (0.3, 0, 0.7, 1), "─": (0, 0.5, 1, 0.56)} | {
+    glyph: (0, 0, eighths / 8, 1) for eighths, glyph in enumerate("▏▎▍▌▋▊▉", 1)
+}
 
 
 @cache
@@ -65,8 +68,8 @@ def film(app):
     """Where in the output each frame of the animation ends. Drawing them now would slow the app."""
     app.wait_for("Step 0")
     app.read_for(3)
-    app.send("EEE")
-    app.wait_for("Episode 30 ")
+    app.send("E" * 10)
+    app.wait_for("Episode 100 ")
     app.send("-" * 12)
     ends = []
     for keys, seconds in SCRIPT:
@@ -93,7 +96,7 @@ def main():
     for index, frame in enumerate(samples):
         strip.paste(frame, (0, index * frame.height))
     colours = strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
-    first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NO_ACTION) for frame in frames)
+    first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
     first.save(
         Path(__file__).with_name("demo.gif"), save_all=True, append_images=rest, duration=1000 * FRAME_SECONDS, loop=0
     )

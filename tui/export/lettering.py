@@ -64,14 +64,17 @@ def _things(ground: Ground, places: list[complex], size: float) -> Iterator[str]
         if look.is_floor or not (ground.zoom.gutter or look.is_region):
             corner, share = (0.33 * size * (1 + 1j), 0.18) if look.is_floor else (0j, 0.7)
             for index in where if look.glyph else ():
-                at, ink = places[index] - corner, ink_on(int(ground.colours[index, -1]))
+                at, ink = (
+                    places[index] - corner,
+                    look.colour if look.is_goal else ink_on(int(ground.colours[index, -1])),
+                )
                 yield centred(at.real, at.imag, look.glyph, share * size, ink, font_weight="bold")
-        elif look.glyph != "█" and ground.zoom.gutter:
+        elif not look.is_wall and ground.zoom.gutter:
             run, label = (
                 ground.longest_run(symbol),
                 minus(reward_label(layer, layer.level.tiles[layer.symbols[symbol]], 7)),
             )
-            at = (places[run[0]] + places[run[-1]]) / 2 + (size * (0.12 + 0.25j) if look.glyph == "★" else 0)
+            at = (places[run[0]] + places[run[-1]]) / 2 + (size * (0.12 + 0.25j) if look.is_goal else 0)
             label = f"{look.name} {label}" if len(run) > 2 else label
             font = min(VALUE_SIZE * size, 0.75 * size * len(run) / width_of(label, 1))
             yield centred(at.real, at.imag, label, font, WHITE, font_weight="bold")

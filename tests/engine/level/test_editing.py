@@ -5,10 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import engine
 from engine.errors import InputError
 from engine.level import editing
 from engine.level.editing import Draft
 from engine.level.level import NATIVE_TILES, Kind, Level, Tile
+from engine.level.writing import write_level
 from engine.world.dynamics import playable_world
 
 LEVEL = Level(("S.#.", "..#.", ".#.G"), name="small")
@@ -59,6 +61,13 @@ def test_resizing_keeps_the_top_left_and_one_wind_a_column():
 def test_sizes_beyond_the_limits_are_refused(size):
     with pytest.raises(InputError, match="cannot be"):
         editing.resized(LEVEL, *size)
+
+
+def test_a_tile_s_name_and_colour_are_kept_in_its_file_and_can_be_given_up():
+    named = editing.with_tile(LEVEL, ".", {"name": 'deep "mud"', "colour": "#8A5A2B"})
+    assert named.tiles["."] == Tile(name='deep "mud"', colour="#8a5a2b")
+    assert engine.parse(write_level(named)).level.tiles == named.tiles
+    assert editing.with_tile(named, ".", {"name": "", "colour": ""}).tiles["."] == Tile()
 
 
 def test_rules_and_tiles_are_checked_and_can_be_given_up():

@@ -1,7 +1,8 @@
 """What the board's tiles and colours mean."""
 
-from engine.level.level import Kind, Tile
+from engine.level.level import NATIVE_TILES, Kind, Tile
 from engine.wording import percent, plain
+from tui.render.arrows import MANY_WAYS, UNVISITED
 from tui.render.board.actors import AGENT_GLYPH, CALM_FACE
 from tui.render.board.ground import shades_for
 from tui.render.board.layer import BoardLayer
@@ -19,7 +20,9 @@ ORDER = (Kind.GOAL, Kind.CLIFF, Kind.HOLE, Kind.FLOOR, Kind.WALL)
 def swatch(look: Look, palette: Palette) -> Span:
     """Much as the tile looks on a small board."""
     if look.is_region:
-        return Span(look.glyph * 3, look.colour if look.glyph == "█" else palette.abyss, look.colour)
+        return Span(look.glyph * 3, look.colour if look.is_wall else palette.abyss, look.colour)
+    if look.is_goal:
+        return Span(" ★ ", look.colour, palette.lawn, BOLD)
     return Span(f" {look.glyph or (ICE if look.is_icy else '·')} ", ink_on(look.colour), look.colour, BOLD)
 
 
@@ -31,7 +34,7 @@ def legend_entries(layer: BoardLayer) -> list[tuple[str, str]]:
     tiles = {symbol: tile for symbol, tile in tiles.items() if tile.name or not is_plain.get(symbol)}
     return [
         (symbol, _facts(layer, tile))
-        for symbol, tile in sorted(tiles.items(), key=lambda pair: (not pair[1].name, ORDER.index(pair[1].kind)))
+        for symbol, tile in sorted(tiles.items(), key=lambda pair: (pair[0] in NATIVE_TILES, ORDER.index(pair[1].kind)))
     ]
 
 
@@ -62,6 +65,8 @@ def tile_legend(scene: Scene, zoom: Zoom, palette: Palette, is_plain: bool) -> l
         and scene.layer.costly_margin < float("inf")
     ):
         entries.append([Span("▄▄", palette.danger), muted(" costly move")])
+    if scene.arrows is not None and not zoom.is_pixels:
+        entries += [[Span(MANY_WAYS), muted(" tie")], [Span(UNVISITED), muted(" unvisited")]]
     return list(entries)
 
 

@@ -92,11 +92,13 @@ class Lettering:
             look, where = ground.looks[index], np.flatnonzero(ground.symbol_at == index)
             if look.is_region and (ground.plain or zoom.height == 1):
                 for row in range(zoom.height):
-                    ink = look.colour if look.glyph == "█" else self.palette.abyss
+                    ink = look.colour if look.is_wall else self.palette.abyss
                     self._put(where, Slot(0, row, zoom.width), codes_of(look.glyph), ink)
             elif ground.plain or zoom.height == 1:
-                self._put(where, Slot(*zoom.centre, 1), codes_of(look.glyph), flags=BOLD)
-            if look.glyph != "█" and not self.scene.hides_rewards:
+                self._put(
+                    where, Slot(*zoom.centre, 1), codes_of(look.glyph), look.colour if look.is_goal else STRONG, BOLD
+                )
+            if not look.is_wall and not self.scene.hides_rewards:
                 self._reward(index)
         exits = np.flatnonzero(~ground.is_floor & (ground.state_at != NO_STATE))
         if self.scene.numbers is not None and zoom.is_airy:
@@ -110,7 +112,7 @@ class Lettering:
     def _reward(self, index: int) -> None:
         look, tile, zoom = self.ground.looks[index], self.layer.level.tiles[self.layer.symbols[index]], self.zoom
         run = self.ground.longest_run(index)
-        room, is_flag = len(run) * zoom.width - 1, look.glyph == "★"
+        room, is_flag = len(run) * zoom.width - 1, look.is_goal
         label = reward_label(self.layer, tile, min(room, 9))
         if (named := f" {look.name} {label} ").isascii() and look.is_region and len(named) <= room:
             label = named
@@ -217,7 +219,10 @@ class Lettering:
 
     def _draw_arrows(self, where: Ints, actions: Ints, depth: int) -> None:
         zoom, ground = self.zoom, self.ground
-        inks = np.where(ground.on_path[where], self.palette.path, inks_on(ground.colours[where, -1]))
+        papers = ground.colours[where, -1]
+        # Quieter than a character would be, so that the path stands out among them.
+        quiet = self.palette.blend(papers, inks_on(papers), self.palette.ink_strengths[1] ** 2)
+        inks = np.where(ground.on_path[where], self.palette.path, quiet)
         for action in np.unique(actions).tolist():
             dy, dx = _arrow_pixels(action, 7 if zoom.height >= 9 and not self.scene.shows_q else 5)
             chosen = where[actions == action]

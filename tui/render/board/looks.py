@@ -30,6 +30,14 @@ class Look:
     wash: float = 0.0
     is_region: bool = False  # it joins its neighbours, and its glyph fills it
 
+    @property
+    def is_goal(self) -> bool:
+        return self.draw is _flag
+
+    @property
+    def is_wall(self) -> bool:
+        return self.draw is _wall
+
 
 def look_of(level: Level, symbol: str, palette: Palette, hides_rewards: bool = False) -> Look:
     tile = level.tiles[symbol]
@@ -61,7 +69,8 @@ def _floor(level: Level, symbol: str, tile: Tile, palette: Palette, hides_reward
 @lru_cache(maxsize=1024)
 def stamp_of(look: Look, zoom: Zoom, palette: Palette, joins: int, is_flat: bool) -> Pixels:
     """One cell's pixels. They are CLEAR wherever the colour of its value shows."""
-    stamp = np.full((zoom.depth, zoom.width), CLEAR if look.is_floor else look.colour, dtype=np.uint32)
+    paper = CLEAR if look.is_floor else palette.lawn if look.is_goal else look.colour
+    stamp = np.full((zoom.depth, zoom.width), paper, dtype=np.uint32)
     if is_flat or zoom.height < 2:
         return stamp
     width, depth = zoom.inner
@@ -122,7 +131,6 @@ def _pit(tile: Pixels, look: Look, palette: Palette, _: int) -> None:
 
 
 def _flag(tile: Pixels, look: Look, palette: Palette, _: int) -> None:
-    tile[:] = palette.lawn
     margin = 2 * (tile.shape[1] > 9)
     if (flag := FLAG.within(tile.shape[1] - margin, len(tile) - margin, look.colour)) is not None:
         put_in_middle(tile, flag)

@@ -67,7 +67,8 @@ def test_a_large_arrow_narrows_toward_its_move(level, heading):
     scene, view = aimed(replace(solved(level), path=np.zeros((0, 2), int), numbers=None), Zoom(12, 6), 36, 18)
     cells = paint_board(scene, view, DARK, 36, 18).cells
     x, y = view.place_of(*np.argwhere(np.array([list(row) for row in level.split()]) == ".")[0])
-    lit = np.argwhere(cells[y : y + 6, x : x + 12, 1:3].swapaxes(1, 2).reshape(12, 12) == 0xFFFFFF)
+    tile = cells[y : y + 6, x : x + 12, 1:3].swapaxes(1, 2).reshape(12, 12)
+    lit = np.argwhere((tile != DARK.floor) & (tile != DARK.background))
     along = lit @ heading
     assert np.bincount(along - along.min()).tolist() == [5, 3, 1]
 
@@ -119,7 +120,7 @@ def test_a_designer_s_tiles_can_be_seen_and_are_in_the_legend():
     assert tar == 0x102030 and mud != floor
     assert picture(scene, Zoom(2, 1), 10, 1)[0] == [" S   m ~★ "]
     legend = [text_of(entry).split() for entry in tile_legend(scene, Zoom(2, 1), DARK, False)]
-    assert legend == [["~", "tar"], ["★", "goal", "+10"], ["m", "worse", "floor", "-5"]]
+    assert legend == [["m", "worse", "floor", "-5"], ["~", "tar"], ["★", "goal", "+10"]]
 
 
 def test_hidden_rewards_do_not_show_in_a_tile_s_colour():
