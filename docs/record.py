@@ -68,8 +68,9 @@ def film(app):
     """Where in the output each frame of the animation ends. Drawing them now would slow the app."""
     app.wait_for("Step 0")
     app.read_for(3)
-    app.send("E" * 10)
-    app.wait_for("Episode 100 ")
+    for episodes in range(10, 130, 10):
+        app.send("E")
+        app.wait_for(f"Episode {episodes} ")
     app.send("-" * 12)
     ends = []
     for keys, seconds in SCRIPT:
