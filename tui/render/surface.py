@@ -54,23 +54,19 @@ class Surface:
         area[:] = cells[max(-y, 0) :, max(-x, 0) :][: area.shape[0], : area.shape[1]]
 
     def lines(self) -> list[Line]:
-        return [Row(row) for row in self.cells.copy()]
+        return [Row(row) for row in self.cells]
 
 
 class Row(Sequence[Span]):
     """Its spans are made when first read. On a busy board most rows are only compared, and are replaced unseen."""
 
     def __init__(self, cells: Pixels) -> None:
-        self._cells = cells
-
-    @property
-    def width(self) -> int:
-        return len(self._cells)
+        self._bytes, self.width = cells.tobytes(), len(cells)
 
     @cached_property
     def runs(self) -> tuple[list[str], list[int], list[int], list[int]]:
         """The text, ink, paper and flags of each run of one style. Cost on screen follows their number."""
-        row = self._cells
+        row = np.frombuffer(self._bytes, dtype=np.uint32).reshape(-1, 4)
         text = row[:, CHARACTER].astype("<u4").tobytes().decode("utf-32-le")
         # A plain space shows no ink, so it can join the run before it.
         inked = (row[:, CHARACTER] != ord(" ")) | (row[:, FLAGS] != 0)
@@ -94,7 +90,10 @@ class Row(Sequence[Span]):
         return len(self.runs[0])
 
     def __eq__(self, other: object) -> bool:
-        return self._cells.tobytes() == other._cells.tobytes() if isinstance(other, Row) else self._spans == other
+        return self._bytes == other._bytes if isinstance(other, Row) else self._spans == other
+
+    def __hash__(self) -> int:
+        return hash(self._bytes)
 
 
 HALVES = np.array([*map(ord, " ▀▄█")])

@@ -16,7 +16,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui.render.lines import BACKGROUND, BOLD, MUTED, REVERSE, TEXT, UNDERLINE, Line, padded
+from tui.render.lines import BACKGROUND, BOLD, MUTED, REVERSE, TEXT, UNDERLINE, Line, Span, padded
 from tui.render.palette import PALETTES, Palette
 from tui.render.surface import Row
 
@@ -24,6 +24,8 @@ from tui.render.surface import Row
 RATION = 800
 # While a run plays, what cannot be read at sixty frames a second is drawn this often.
 SLOW_SECONDS = 0.1
+# Most rows of a board come round again, as the agent moves on or the view scrolls.
+STRIPS_KEPT = 512
 
 Painter = Callable[[Palette, int, int], Sequence[Line]]
 
@@ -110,15 +112,25 @@ class Canvas(Widget):
             spans += len(lines[y])
         return chosen
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """With no border or filter to add, Textual would only copy each strip, and so lose what it has cached."""
+        if any(self.styles.gutter) or is_plain(self.app):
+            return super().render_lines(crop)
+        return [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
+
     def render_line(self, y: int) -> Strip:
-        palette, width = self.palette, self.size.width
+        palette, line = self.palette, self.lines[y] if y < len(self.lines) else []
         background = palette.bar if self.has_class("bar") else palette.background
-        line = self.lines[y] if y < len(self.lines) else []
-        is_whole = isinstance(line, Row) and line.width == width
-        texts, *styles = line.runs if is_whole else zip(*padded(line, width), strict=True)  # type: ignore[attr-defined]
-        styled = zip(texts, map(_styles_for(palette, background), *styles), repeat(None))
-        # Built as plain tuples, in half the time that their constructor takes.
-        return Strip(list(map(tuple.__new__, repeat(Segment), styled)), width)
+        return _strip(line if isinstance(line, Row) else tuple(line), self.size.width, palette, background)
+
+
+@lru_cache(maxsize=STRIPS_KEPT)
+def _strip(line: Row | tuple[Span, ...], width: int, palette: Palette, background: int) -> Strip:
+    is_whole = isinstance(line, Row) and line.width == width
+    texts, *styles = line.runs if is_whole else zip(*padded(line, width), strict=True)  # type: ignore[union-attr]
+    styled = zip(texts, map(_styles_for(palette, background), *styles), repeat(None))
+    # Built as plain tuples, in half the time that their constructor takes.
+    return Strip(list(map(tuple.__new__, repeat(Segment), styled)), width)
 
 
 def is_plain(app: App[Any]) -> bool:
