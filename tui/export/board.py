@@ -83,7 +83,7 @@ def _legend(scene: Scene) -> Iterator[tuple[str, float]]:
         ramp = "".join(rect(left + 10 * at, -10, 10.5, 20, colour) for at, colour in enumerate(PAPER.value_shades))
         ramp += centred(left + 5 * SHADES, 0, middle, 16)
         yield entry(text(0, 0, name, LEGEND_SIZE) + ramp, high, left + 10 * SHADES)
-    for symbol, facts in legend_entries(scene.layer)[:12]:
+    for symbol, facts in legend_entries(scene.layer):
         look = look_of(scene.layer.level, symbol, PAPER)
         stamp = stamp_of(look, Zoom(12, 6), PAPER, 0, False)
         sample = _pixel_art(np.where(stamp == CLEAR, np.uint32(look.colour), stamp), SWATCH / 11)

@@ -11,7 +11,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.level.level import Kind
 from engine.world.world import NO_STATE
 from tui.render.board.layer import BoardLayer
-from tui.render.board.looks import look_of, stamp_of
+from tui.render.board.looks import looks_of, stamp_of
 from tui.render.board.scene import Scene
 from tui.render.board.sprites import CLEAR
 from tui.render.board.viewport import OUTSIDE, Viewport
@@ -40,7 +40,7 @@ class Ground:
             view.top // block : view.top // block + rows, view.left // block : view.left // block + columns
         ]
         self.symbol_at, self.state_at = (table[self._window].ravel() for table in _shown_cells(layer, block))
-        self.looks = [look_of(layer.level, symbol, palette, scene.hides_rewards) for symbol in layer.symbols]
+        self.looks = looks_of(layer, palette, scene.hides_rewards)
         self.is_stack = scene.shows_q and view.zoom.is_stack
         self.is_floor: Bools = self.of_looks("is_floor")
         self.floors: Ints = np.flatnonzero(self.is_floor & (self.state_at != NO_STATE))

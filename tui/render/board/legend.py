@@ -1,5 +1,7 @@
 """What the board's tiles and colours mean."""
 
+from functools import lru_cache
+
 from engine.level.level import NATIVE_TILES, Kind, Tile
 from engine.wording import percent, plain
 from tui.render.arrows import MANY_WAYS, UNVISITED
@@ -7,7 +9,7 @@ from tui.render.board.actors import AGENT_GLYPH, CALM_FACE
 from tui.render.board.ground import shades_for
 from tui.render.board.layer import BoardLayer
 from tui.render.board.lettering import reward_label
-from tui.render.board.looks import ICE, WIND, Look, look_of
+from tui.render.board.looks import ICE, MOST_TOLD_APART, WIND, Look, look_of
 from tui.render.board.scene import Scene
 from tui.render.board.zoom import Zoom
 from tui.render.colour import WHITE, ink_on
@@ -15,6 +17,7 @@ from tui.render.lines import BOLD, REVERSE, Line, Span, muted
 from tui.render.palette import Palette
 
 ORDER = (Kind.GOAL, Kind.CLIFF, Kind.HOLE, Kind.FLOOR, Kind.WALL)
+MOST_ENTRIES = 12
 
 
 def swatch(look: Look, palette: Palette) -> Span:
@@ -26,16 +29,19 @@ def swatch(look: Look, palette: Palette) -> Span:
     return Span(f" {look.glyph or (ICE if look.is_icy else '·')} ", ink_on(look.colour), look.colour, BOLD)
 
 
+@lru_cache(maxsize=4)
 def legend_entries(layer: BoardLayer) -> list[tuple[str, str]]:
     """The symbol and the facts of each tile that needs explaining. A designer's own come first."""
     level = layer.level
     is_plain = {".": not level.slip, level.symbol_of(Kind.WALL): True}
     tiles = {symbol: level.tiles[symbol] for symbol in level.symbols_used if level.tiles[symbol].kind in ORDER}
     tiles = {symbol: tile for symbol, tile in tiles.items() if tile.name or not is_plain.get(symbol)}
+    if len(level.tiles) > MOST_TOLD_APART:
+        tiles = {symbol: tile for symbol, tile in tiles.items() if tile.kind is not Kind.FLOOR or tile.name}
     return [
         (symbol, _facts(layer, tile))
         for symbol, tile in sorted(tiles.items(), key=lambda pair: (pair[0] in NATIVE_TILES, ORDER.index(pair[1].kind)))
-    ]
+    ][:MOST_ENTRIES]
 
 
 def _facts(layer: BoardLayer, tile: Tile) -> str:

@@ -128,14 +128,11 @@ class Lettering:
         ground, zoom, level = self.ground, self.zoom, self.layer.level
         has_full_corners = self.scene.shows_q and level.has_diagonals
         left = Slot(zoom.centre[0] - 2, zoom.centre[1], 1) if has_full_corners else Slot(0, 0, 1)
-        for index in np.unique(ground.symbol_at[self.where]).tolist():
-            look, where = ground.looks[index], self.where[ground.symbol_at[self.where] == index]
-            if look.glyph:
-                self._put(
-                    where, Slot(zoom.width - 1, 0, 1) if zoom.height == 1 else left, codes_of(look.glyph), flags=BOLD
-                )
-            elif look.is_icy and zoom.height > 1 and (ground.plain or not zoom.is_airy):
-                self._put(where, left, codes_of(ICE), FAINT)
+        ice = ICE if zoom.height > 1 and (ground.plain or not zoom.is_airy) else " "
+        notes = codes_of("".join(look.glyph or (ice if look.is_icy else " ") for look in ground.looks))
+        notes = notes[ground.symbol_at[self.where]]
+        slot, is_own = Slot(zoom.width - 1, 0, 1) if zoom.height == 1 else left, notes != ord(ICE)
+        self._put(self.where, slot, notes[:, None], np.where(is_own, STRONG, FAINT), is_own * BOLD)
         if any(level.wind) and zoom.height > 1 and not has_full_corners:
             pushes = np.array(level.wind)[self.view.left + self.where % self.view.columns]
             for sign, glyph in ((1, WIND), (-1, "⇣")):

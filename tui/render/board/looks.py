@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from engine.level.level import COLOURS, Kind, Level, Tile
-from tui.render.board.layer import ABOVE, BELOW, CORNER, RIGHT
+from tui.render.board.layer import ABOVE, BELOW, CORNER, RIGHT, BoardLayer
 from tui.render.board.sprites import CLEAR, FLAG
 from tui.render.board.zoom import Zoom
 from tui.render.colour import BLACK, WHITE, mix, mixed
@@ -17,6 +17,8 @@ from tui.render.surface import Pixels
 ICE, WIND = "≈", "⇡"
 # How much of its own colour a designer's floor keeps once it has a value.
 WASH = 0.55
+# With more kinds of tile, as in a matrix of rewards, marks on the floors would only hide their values.
+MOST_TOLD_APART = 18
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,12 @@ class Look:
         return self.draw is _wall
 
 
+@lru_cache(maxsize=4)
+def looks_of(layer: BoardLayer, palette: Palette, hides_rewards: bool) -> list[Look]:
+    """For each of the layer's symbols. A matrix of rewards may have hundreds."""
+    return [look_of(layer.level, symbol, palette, hides_rewards) for symbol in layer.symbols]
+
+
 def look_of(level: Level, symbol: str, palette: Palette, hides_rewards: bool = False) -> Look:
     tile = level.tiles[symbol]
     look = {
@@ -56,7 +64,7 @@ def _floor(level: Level, symbol: str, tile: Tile, palette: Palette, hides_reward
     is_icy, is_start = level.slip_of(tile) > 0, tile.kind is Kind.START
     name, colour = ("ice", palette.ice) if is_icy else ("floor", palette.floor)
     look = Look("start" if is_start else name, "S" if is_start else "", colour, is_floor=True, is_icy=is_icy)
-    if is_start or symbol == ".":
+    if is_start or symbol == "." or (len(level.tiles) > MOST_TOLD_APART and not tile.name):
         return look
     gain = 0 if hides_rewards else level.reward_of(tile) - level.step
     if is_icy and not gain:

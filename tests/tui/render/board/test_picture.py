@@ -123,6 +123,13 @@ def test_a_designer_s_tiles_can_be_seen_and_are_in_the_legend():
     assert legend == [["m", "worse", "floor", "-5"], ["~", "tar"], ["★", "goal", "+10"]]
 
 
+def test_a_matrix_of_rewards_is_not_covered_in_symbols():
+    world = engine.parse("S," + ",".join(str(-number) for number in range(1, 30)) + ",G", format="rewards")
+    scene = Scene(BoardLayer.of(world))
+    assert picture(scene, Zoom(2, 1), 62, 1)[0][0].split() == ["S", "★"]
+    assert len(tile_legend(scene, Zoom(2, 1), DARK, False)) == 1
+
+
 def test_hidden_rewards_do_not_show_in_a_tile_s_colour():
     scenes = (Scene(BoardLayer.of(engine.parse(MUD.replace("-5", pay))), hides_rewards=True) for pay in ("-5", "5"))
     assert np.array_equal(*(pixels(scene, Zoom(6, 4)) for scene in scenes))
