@@ -51,19 +51,14 @@ def reward_colour(reward: float, palette: Palette) -> int:
 
 
 def _happenings(world: World, moved: Moved, palette: Palette) -> list[Span]:
-    events, landing = moved.events, place(world.landing_of(moved.state, moved.action, moved.outcome))
-    name = world.level.tile_at(world.landing_of(*moved[:3])).name
+    events, cell = moved.events, world.landing_of(moved.state, moved.action, moved.outcome)
+    landing, name = place(cell), world.level.tile_at(cell).name
     heading = world.actions[world.heading[moved.action, moved.outcome]]
     drifts = (SLIPPED, f"slipped {heading.glyph}"), (BLOWN, "was blown")
     parts = [bold(words, palette.accent) for event, words in drifts if events & event]
     if events & FELL:
-        return [
-            *parts,
-            bold(
-                f"fell{f' in the {name}' if name else ''}, back to {place(world.cell_of(moved.next_state))}",
-                palette.bad,
-            ),
-        ]
+        fell = f"fell in the {name}" if name else "fell"
+        return [*parts, bold(f"{fell}, back to {place(world.cell_of(moved.next_state))}", palette.bad)]
     if events & LOST:
         return [*parts, bold(f"fell in the {name or 'hole'} at {landing}", palette.bad)]
     if events & WON:

@@ -1,12 +1,10 @@
 """The latest update for a projector: the story, and the equation with its numbers drawn large if there is room."""
 
-import numpy as np
-
 from tui.panels.move import equation, story, terms_of
 from tui.panels.update import rule_shown, update_lines
 from tui.render.lines import BOLD, Line, Span, centred, width_of
 from tui.render.palette import Palette
-from tui.render.surface import HALVES
+from tui.render.surface import half_blocks
 from tui.session.trainer import Trainer
 
 LETTERS = "0123456789.-+−×←()e "
@@ -42,11 +40,8 @@ def _enlarged(symbols: Line, numbers: Line) -> list[Line]:
         if not set(text) <= SHAPES.keys():
             return []
         rows = [".".join(SHAPES[letter][row] for letter in text) + ".." for row in range(5)]
-        lit = np.array([[mark == "#" for mark in row] for row in ("." * len(rows[0]), *rows)])
-        parts = [
-            "" if is_operator else symbol.text.strip(),
-            *("".join(map(chr, row)) for row in HALVES[lit[::2] + 2 * lit[1::2]]),
-        ]
+        drawn = half_blocks(["." * len(rows[0]), *rows], 1)
+        parts = ["" if is_operator else symbol.text.strip(), *("".join(map(chr, row)) for row in drawn)]
         width = max(map(len, parts))
         for line, part in zip(lines, parts, strict=True):
             line.append(Span(part.center(width), number.ink, flags=BOLD))

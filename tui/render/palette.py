@@ -1,7 +1,7 @@
 """The colours of the whole product, as 0xRRGGBB, and the scale that turns values into them."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -136,7 +136,19 @@ LIGHT = Palette(
 )
 
 # For a terminal with 256 colours. Each is one of its own, so none is rounded to look like another.
-DARK_256 = replace(
+_in_256_colours = partial(
+    replace,
+    goal=0xFFD700,
+    lawn=0x5F5F00,
+    hole=0xFF5F5F,
+    cliff=0xD70000,
+    rock=0xAF875F,
+    abyss=0x5F0000,
+    danger=0xFF0000,
+    blends=False,
+    ink_strengths=(1.0, 1.0, 0.55),
+)
+DARK_256: Palette = _in_256_colours(
     DARK,
     name="gridtui-dark-256",
     background=0x000000,
@@ -146,21 +158,12 @@ DARK_256 = replace(
     muted=0x9E9E9E,
     floor=0x303030,
     wall=0x8A8A8A,
-    goal=0xFFD700,
-    lawn=0x5F5F00,
-    hole=0xFF5F5F,
-    cliff=0xD70000,
-    rock=0xAF875F,
-    abyss=0x5F0000,
     ice=0x3A3A3A,
     path=0xFFD700,
-    danger=0xFF0000,
     value_stops=(0x00005F, 0x000087, 0x0000AF, 0x005F87, 0x005FAF, 0x008787, 0x0087AF, 0x00AF5F, 0x00AF87),
     error_stops=(0x303030, 0x5F005F, 0x87005F, 0xAF005F, 0xD75F5F, 0xFF875F, 0xFFAF5F),
-    blends=False,
-    ink_strengths=(1.0, 1.0, 0.55),
 )
-LIGHT_256 = replace(
+LIGHT_256: Palette = _in_256_colours(
     LIGHT,
     name="gridtui-light-256",
     background=0xFFFFFF,
@@ -170,19 +173,10 @@ LIGHT_256 = replace(
     muted=0x626262,
     floor=0xDADADA,
     wall=0x6C6C6C,
-    goal=0xFFD700,
-    lawn=0x5F5F00,
-    hole=0xFF5F5F,
-    cliff=0xD70000,
-    rock=0xAF875F,
-    abyss=0x5F0000,
     ice=0xD7FFFF,
     path=0x870000,
-    danger=0xFF0000,
     value_stops=(0x8787D7, 0x87AFD7, 0x87AFFF, 0x87D7D7, 0x87D7FF, 0xAFD7D7, 0xAFFFAF, 0xAFFFD7, 0xD7FFAF),
     error_stops=(0xEEEEEE, 0xFFD7AF, 0xFFAF87, 0xFF875F, 0xD75F5F, 0xAF005F, 0x87005F),
-    blends=False,
-    ink_strengths=(1.0, 1.0, 0.55),
 )
 # For a terminal with sixteen colours, which would round most of the others to the same grey.
 BASIC = Palette(

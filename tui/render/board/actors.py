@@ -42,7 +42,7 @@ def draw_actors(picture: Picture, ground: Ground) -> None:
 def _agent(picture: Picture, ground: Ground, agent: Figure) -> None:
     scene, view, zoom, colour = ground.scene, ground.view, ground.zoom, ground.palette.agent
     (x, y), (width, depth) = view.pixel_of(agent.row, agent.column), zoom.inner
-    if scene.shows_q and zoom.is_stack:
+    if ground.is_stack:
         body = picture.text.area(x, y // 2, zoom.width, zoom.height)
         body[..., CHARACTER] = np.maximum(body[..., CHARACTER], ord(" "))
         body[..., INK], body[..., PAPER], body[..., FLAGS] = colour, WHITE, body[..., FLAGS] & BOLD | REVERSE
@@ -111,7 +111,7 @@ def _popup(picture: Picture, view: Viewport, popup: Popup) -> None:
 
 
 def _has_ring(ground: Ground) -> bool:
-    return bool(ground.zoom.gutter) and not ground.plain and not (ground.scene.shows_q and ground.zoom.is_stack)
+    return bool(ground.zoom.gutter) and not ground.plain and not ground.is_stack
 
 
 def _ring(picture: Picture, view: Viewport, x: int, y: int, colour: int) -> None:

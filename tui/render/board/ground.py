@@ -71,20 +71,22 @@ class Ground:
         """Where there is no room for a gutter."""
         return (self.is_stack or self.zoom.height in (1, 2)) and self.palette.blends
 
-    @cached_property
-    def on_path(self) -> Bools:
-        shown = self.view.indices_of(self.scene.path)
+    def _among(self, cells: Ints) -> Bools:
+        shown = self.view.indices_of(cells)
         return np.asarray(np.bincount(shown[shown != OUTSIDE], minlength=len(self.state_at)) > 0)
 
     @cached_property
+    def on_path(self) -> Bools:
+        return self._among(self.scene.path)
+
+    @cached_property
     def is_road(self) -> Bools:
-        """By cell: whether it takes the path's colour, since a line up or down it would have no row to show in."""
+        """By cell: whether it takes the path's colour, since the line would have no row to show in."""
+        if self.zoom.height != 2:
+            return self.on_path & (self.zoom.height < 2)
         path = self.scene.path
         down, right = np.diff(path, axis=0).T
-        shown = self.view.indices_of(np.concatenate([path[:-1][down != 0], path[1:][(down < 0) & (right == 0)]]))
-        return np.asarray(
-            np.bincount(shown[shown != OUTSIDE], minlength=len(self.state_at)) * (self.zoom.height == 2) > 0
-        )
+        return self._among(np.concatenate([path[:-1][down != 0], path[1:][(down < 0) & (right == 0)]]))
 
     @cached_property
     def colours(self) -> Pixels:
@@ -121,7 +123,7 @@ class Ground:
 
     def _sides(self, states: Ints, values: Floats, middles: Pixels) -> Pixels:
         assert self.scene.numbers is not None
-        q = np.where(self.scene.layer.allowed[states], self.scene.numbers.q_at(states), np.nan)
+        q = self.scene.q_at(states)
         if self.scene.numbers.exact is not None:
             return self._shaded(np.abs(q), middles)
         is_cramped = self.is_stack or self.zoom.height < 4
@@ -156,10 +158,12 @@ class Ground:
         )
 
     def stretched(self, pixels: NDArray[Any]) -> NDArray[Any]:
+        if self.zoom.stretch == 1:
+            return pixels
         rows, columns = (
             (np.arange(0.5, side * self.zoom.stretch) / self.zoom.stretch).astype(int) for side in pixels.shape
         )
-        return pixels if self.zoom.stretch == 1 else pixels[np.ix_(rows, columns)]
+        return pixels[np.ix_(rows, columns)]
 
 
 @lru_cache(maxsize=64)

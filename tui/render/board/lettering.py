@@ -164,7 +164,7 @@ class Lettering:
     def _q_values(self) -> None:
         numbers, where, level = self.scene.numbers, self.where, self.layer.level
         assert numbers is not None
-        q = np.where(self.layer.allowed[self.states], numbers.q_at(self.states), np.nan)
+        q = self.scene.q_at(self.states)
         known, best = numbers.known_at(self.states), (self.scene.arrows or numbers).best_at(self.states)
         assert best is not None
         # A cell that has nothing but zeros and no visit is left bare, unless the latest update read it.
@@ -207,7 +207,7 @@ class Lettering:
         if ground.arrow_depth is not None:
             self._draw_arrows(where[is_drawn], best[is_drawn].argmax(axis=1), ground.arrow_depth)
         inks = np.where(is_single, STRONG, np.where(known & ~best.all(axis=1), SOFT, FAINT))
-        is_road = ground.is_road[where] | (on_path & (zoom.height == 1))
+        is_road = ground.is_road[where]
         inks = np.where(is_road, STRONG, np.where(on_path, self.palette.path, inks))
         papers = np.where(is_road, self.palette.path, GROUND)
         flags = is_single * BOLD | is_road * UNDERLINE * ground.plain

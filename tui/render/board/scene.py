@@ -144,6 +144,11 @@ class Scene:
         wanted = zoom.is_airy if self.numbers.shows_q is None else self.numbers.shows_q
         return replace(self, numbers=replace(self.numbers, shows_q=wanted and zoom.holds_q(self.layer.level)))
 
+    def q_at(self, states: Ints) -> Floats:
+        """NaN for a move that is not an action."""
+        assert self.numbers is not None
+        return np.where(self.layer.allowed[states], self.numbers.q_at(states), np.nan)
+
     def wrong_at(self, states: Ints) -> Bools:
         """Whether each visited state's greedy action is not one of the exact best."""
         if self.arrows is None or self.wrong is None or (best := self.arrows.best_at(states)) is None:

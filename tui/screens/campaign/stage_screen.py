@@ -81,15 +81,10 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
 
     def body(self) -> ComposeResult:
         slow = partial(slowed, while_=lambda: self.attempts.session.is_blurred)
-        # Another rule's target would mean nothing until a stage lets the player choose between rules.
-        contrasts = "agent" in self.loaded.stage.knobs
-        update = slow(
-            lambda *room: partial(update_lines, contrasts_rules=contrasts)(self.attempts.session.trainer, None, *room)
-        )
         with Container(id="main"):
             with Vertical():
                 yield panel(Board(self._scene, self._caption), "One run, with your knobs")
-                yield panel(Canvas(update, id="update"), "Last update")
+                yield panel(Canvas(slow(self._update_lines), id="update"), "Last update")
             with Container(id="side"):
                 with panel(self._briefing, "Briefing"):
                     yield Static(self.loaded.stage.briefing, markup=False)
@@ -192,6 +187,11 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
 
     def _caption(self, _: Scene | None, palette: Palette, width: int) -> Sequence[Line]:
         return [] if self.is_briefing else panels.watch_lines(self.attempts, palette, width)
+
+    def _update_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
+        # Another rule's target would mean nothing until a stage lets the player choose between rules.
+        contrasts_rules = "agent" in self.loaded.stage.knobs
+        return update_lines(self.attempts.session.trainer, None, palette, width, height, contrasts_rules)
 
     def _challenge_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
         tries = try_lines(self.attempts, palette, width, TRIES_SHOWN) if self.is_roomy else []

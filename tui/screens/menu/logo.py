@@ -32,7 +32,7 @@ def logo(is_plain: bool, palette: Palette, width: int, height: int) -> list[Line
     letters[..., INK] = [
         mix(palette.accent, palette.good, share) for share in np.linspace(0, 1, shapes.shape[1]).tolist()
     ]
-    for x, sprite, colour in ((left - 8, AGENT, palette.agent), (left + shapes.shape[1] + 3, FLAG, palette.goal)):
-        if not is_plain:
+    if not is_plain:
+        for x, sprite, colour in ((left - 8, AGENT, palette.agent), (left + shapes.shape[1] + 3, FLAG, palette.goal)):
             surface.paste(x, (len(shapes) - 3) // 2, on_paper(sprite.within(5, 6, colour), palette.background))
     return [*[[]] * (height - len(shapes) - 1), *surface.lines(), centred(tagline, width)]

@@ -42,7 +42,7 @@ def inspector_lines(
         about = about.rpartition(", ")[0]
     visits = "" if state.settings.plans else f", {counted(int(state.visits[at]), 'visit')}"
     value = state.sweep.values[at] if state.settings.plans else state.q[at].max()
-    name = "V" if state.settings.predicts or state.settings.plans else "V = max Q" if width > 34 else "V"
+    name = "V" if state.settings.predicts or state.settings.plans or width <= 34 else "V = max Q"
     summary = [*labelled(f"{name} =", plain(value)), muted(visits)]
     if state.settings.predicts:
         exact = [[muted("exact "), Span(plain(reference.q[at, 0], 6), palette.good)]] if reference else []
