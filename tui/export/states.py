@@ -18,7 +18,7 @@ from tui.export.tables import table_csv
 from tui.render.board.layer import BoardLayer
 from tui.render.board.scene import Numbers, Scene
 from tui.reports.charts import SMOOTHING_SHARE, smoothed, title_of
-from tui.reports.results import IN_THE_TITLE, pairs
+from tui.reports.results import pairs
 
 
 def run_files(runs: Sequence[Run], curve: str, show: str | None = None) -> dict[str, bytes]:
@@ -99,5 +99,5 @@ def _labels(states: Sequence[LearnerState]) -> list[str]:
     differing = {
         name for own in in_force for other in in_force for name in own if other.get(name, own[name]) != own[name]
     }
-    apart = [{name: own[name] for name in own if name in differing - {*IN_THE_TITLE}} for own in in_force]
+    apart = [{name: own[name] for name in own if name in differing - {"agent", "n"}} for own in in_force]
     return [" ".join([state.settings.title, *pairs(own)]) for state, own in zip(states, apart, strict=True)]

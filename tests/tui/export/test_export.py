@@ -121,6 +121,12 @@ def test_two_learners_get_a_board_each_and_one_plot_that_tells_them_apart():
     assert {"Q-learning α 0.1", "Q-learning α 0.9", "exact best −13"} <= set(places(files["-curve.svg"]))
 
 
+def test_predictions_of_two_policies_are_told_apart():
+    runs = [engine.train("random-walk", episodes=3, follow=follow).run for follow in ("random", "optimal")]
+    labels = {"TD prediction follow random", "TD prediction follow optimal"}
+    assert labels <= set(places(run_files(runs, "return")["-curve.svg"]))
+
+
 def test_a_planner_has_its_error_for_a_curve():
     assert set(run_files([engine.train("cliff", agent="value-iteration").run], "error")) == {
         "-curve.svg",

@@ -15,6 +15,7 @@ from tui.render.surface import CHARACTER, FLAGS, INK, PAPER, Pixels, Surface
 # Where there is no room to draw it.
 FACES = {Pose.HAPPY: "^‿^", Pose.HURT: "x_x"}
 CALM_FACE, AGENT_GLYPH = "•‿•", "@"
+WIDEST_SPARK = 11  # the width of a tile beyond which a spark grows no more
 
 
 def agent_sprite(width: int, depth: int, colour: int, pose: Pose = Pose.FRONT) -> Pixels | None:
@@ -27,10 +28,10 @@ def draw_actors(picture: Picture, ground: Ground) -> None:
     scene, view = ground.scene, ground.view
     if scene.cursor is not None and view.shows(scene.cursor) and _has_ring(ground):
         _ring(picture, view, *view.pixel_of(*scene.cursor), ground.palette.accent)
-    if scene.agent is not None and view.shows(scene.agent.cell):
-        _agent(picture, ground, scene.agent)
     for spark in scene.sparks if view.zoom.height > 1 and not ground.plain else ():
         _spark(picture, view, spark)
+    if scene.agent is not None and view.shows(scene.agent.cell):
+        _agent(picture, ground, scene.agent)
     for popup in scene.popups:
         if view.shows(popup.cell):
             _popup(picture, view, popup)
@@ -80,7 +81,7 @@ def _clear_tile(picture: Picture, ground: Ground, agent: Figure) -> None:
 
 def _spark(picture: Picture, view: Viewport, spark: Spark) -> None:
     (x, y), (width, depth) = view.pixel_of(spark.row, spark.column), view.zoom.inner
-    reach = int(spark.size * width / 2)
+    reach = int(spark.size * min(width, WIDEST_SPARK) / 2)
     down, across = np.abs(np.indices((2 * reach + 1, 2 * reach + 1)) - reach)
     diamond = np.where(down + across <= reach, spark.colour, CLEAR).astype(np.uint32)
     picture.paint(x + width // 2 - reach, y + depth // 2 - reach, diamond)

@@ -163,7 +163,7 @@ class Ground:
         rows, columns = (
             (np.arange(0.5, side * self.zoom.stretch) / self.zoom.stretch).astype(int) for side in pixels.shape
         )
-        return pixels[np.ix_(rows, columns)]
+        return np.asarray(pixels[np.ix_(rows, columns)])
 
 
 @lru_cache(maxsize=64)

@@ -67,6 +67,7 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
         self._has_begun = self._is_in_quiz = False
         self._form = Form(lambda _: panels.knob_fields(self.attempts), self.attempts.turned)
         self._briefing = Prose(can_focus=False)
+        self._board = Board(self._scene, self._caption)
         self._challenge = Canvas(self._challenge_lines, id="challenge")
         self.add_class("briefing")
 
@@ -83,7 +84,7 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
         slow = partial(slowed, while_=lambda: self.attempts.session.is_blurred)
         with Container(id="main"):
             with Vertical():
-                yield panel(Board(self._scene, self._caption), "One run, with your knobs")
+                yield panel(self._board, "One run, with your knobs")
                 yield panel(Canvas(slow(self._update_lines), id="update"), "Last update")
             with Container(id="side"):
                 with panel(self._briefing, "Briefing"):
@@ -183,7 +184,11 @@ Solved: always taking the best-looking move now reaches a goal, and earns nearly
     def _scene(self, palette: Palette) -> Scene:
         session = self.attempts.session
         time = None if self.app.reduced_motion else session.now
-        return scene_of(session.trainer, Overlays(), palette, time, None, session.is_blurred)
+        # The stages teach Q-values, so they show wherever each has its own side, and not only where they have air.
+        view = self._board.camera.view
+        has_room = view and not view.zoom.is_stack and view.zoom.holds_q(session.world.level)
+        overlays = Overlays("Q-values" if has_room and not session.trainer.state.settings.plans else None)
+        return scene_of(session.trainer, overlays, palette, time, None, session.is_blurred)
 
     def _caption(self, _: Scene | None, palette: Palette, width: int) -> Sequence[Line]:
         return [] if self.is_briefing else panels.watch_lines(self.attempts, palette, width)

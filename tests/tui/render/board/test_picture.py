@@ -143,6 +143,14 @@ def test_nothing_hides_the_number_just_updated():
         assert "↓-4.25" in "".join(lines)
 
 
+def test_a_spark_passes_behind_the_agent():
+    def middle(sparks):
+        scene = Scene(BoardLayer.of(engine.parse("S.G")), agent=Figure(0, 1), sparks=sparks)
+        return paint_board(*aimed(scene, Zoom(6, 4), 18, 4), DARK, 18, 4).cells[1, 6:11]
+
+    assert np.array_equal(middle([Spark(0, 1, DARK.ahead, 0.4)]), middle([]))
+
+
 def test_the_agent_looks_where_it_goes():
     def eyes(pose):
         scene, view = aimed(Scene(BoardLayer.of(engine.parse(".SG")), agent=Figure(0, 0, pose)), Zoom(6, 4), 18, 4)
