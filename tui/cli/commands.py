@@ -27,6 +27,8 @@ CURVE = Flag(
     "NAME",
     type=click.Choice(["return", "length", "error"]),
 )
+LAYER = Flag("--layer", "The layer to show, counting from 0. By default the one where episodes begin.", "N", type=int)
+AT = Flag("--at", "Use the walls that stand after this many moves. By default the last layout.", "MOVE", type=int)
 MOST_THREADS = 1024
 
 
@@ -75,6 +77,7 @@ def play(typed: Typed) -> int:
     output("--curve-svg", "Draw the learning curve as SVG."),
     CURVE,
     TABLE_CSV,
+    LAYER,
     ASCII,
     *LEARNER,
     *RULES,
@@ -97,6 +100,8 @@ def train(typed: Typed) -> int:
     BOARD_SVG,
     SHOW,
     TABLE_CSV,
+    LAYER,
+    AT,
     ASCII,
     *RULES,
 )
@@ -128,7 +133,7 @@ def compare(typed: Typed) -> None:
     comparing.compare(typed)
 
 
-@command(LEVEL, JSON, ASCII, *RULES)
+@command(LEVEL, JSON, AT, ASCII, *RULES)
 def check(typed: Typed) -> None:
     """Validate and describe a level."""
     from tui.cli import designing
@@ -142,7 +147,8 @@ def check(typed: Typed) -> None:
     Flag("--maze", "A maze of this size, as in 15x31.", "RxC"),
     Flag("--rooms", "Rooms joined by doors.", "RxC"),
     Flag("--lake", "Slippery ice with holes.", "RxC"),
-    Flag("--seed", "Which maze, rooms or lake. By default 0.", "N"),
+    Flag("--dungeon", "Rooms with locked doors, keys, coins and a guard.", "RxC"),
+    Flag("--seed", "Which maze, rooms, lake or dungeon. By default 0.", "N"),
     *RULES,
 )
 def new(typed: Typed) -> None:
