@@ -9,7 +9,7 @@ import engine
 from benchmarks.common import percentile
 from engine.level.generators import generate
 from engine.level.level import NATIVE_TILES, Kind, Level, Tile
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 
 LEVELS = 300
 KINDS = ("maze", "rooms", "lake", "field", "slippery", "sparse", "two-goals", "cliff", "windy")

@@ -6,7 +6,11 @@ from typing import NamedTuple
 class Action(NamedTuple):
     name: str
     glyph: str
-    direction: tuple[int, int]  # rows down and columns right
+    direction: tuple[int, int] = (0, 0)  # rows down and columns right
+
+    @property
+    def is_move(self) -> bool:
+        return any(self.direction)
 
     @property
     def is_diagonal(self) -> bool:
@@ -26,3 +30,8 @@ KING_MOVES = (
     Action("down-left", "↙", (1, -1)),
     Action("up-left", "↖", (-1, -1)),
 )
+STAY = Action("stay", "•")
+PICK_UP = Action("pick up", "P")
+DROP_OFF = Action("drop off", "D")
+ALL_ACTIONS = (*KING_MOVES, STAY, PICK_UP, DROP_OFF)
+DIRECTIONS = {move.name: move.direction for move in STRAIGHT_MOVES}

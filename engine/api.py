@@ -24,7 +24,7 @@ from engine.options import Value, parse_option, respelt
 from engine.run.student import StudentRule, UpdateFunction, load_rule, reference_rule
 from engine.settings import Request, Settings, parse_agent, parse_options
 from engine.solver.optimal import followed_chances
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from engine.world.world import World
 
 if TYPE_CHECKING:

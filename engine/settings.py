@@ -7,6 +7,7 @@ from typing import Any
 
 from engine.algorithms.registry import Q_LEARNING, Keeps, Rule, is_varied, rule_for, rules_of
 from engine.errors import InputError
+from engine.level.consistency import check_discount
 from engine.options import OPTIONS, Value, option_name, parse_option
 from engine.wording import spelt
 from engine.world.world import World
@@ -165,13 +166,14 @@ def fit(world: World, typed: Options, *, use_level: bool = True) -> Settings:
     defaults = {
         "gamma": world.gamma,
         "alpha": "visits" if world.is_noisy else Settings.alpha,
-        "episodes": max(FEWEST_SWEEPS if plans else FEWEST_EPISODES, 4 * world.open_cells),
+        "episodes": max(FEWEST_SWEEPS if plans else FEWEST_EPISODES, 4 * world.size),
         "max_steps": world.default_max_steps,
         "follow": "random" if "follow" in used else None,
     }
     chosen = {"lambda_" if name == "lambda" else name: value for name, value in options.items()}
     settings = Settings(**{**defaults, **chosen})
     _refuse_undefined(settings, options)
+    check_discount(world.level, settings.gamma)
     return settings
 
 

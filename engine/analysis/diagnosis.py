@@ -115,7 +115,7 @@ class _Run:
         )
 
     def _untried_route(self) -> Finding | None:
-        route = self.state.world.states_at(self._best_walk.cells)
+        route = np.array(self._best_walk.states)
         actions = self.optimum.solution.policy[route]
         # Where several moves are best, any one of them would do.
         tries = (self.state.update_counts[route] * self.optimum.solution.best[route]).sum(axis=1)
@@ -135,8 +135,8 @@ class _Run:
         greedy = state.greedy
         wrong = np.flatnonzero(state.greedy_reach & ~best.best[np.arange(state.world.states), greedy])
         if self.verdict.outcome == "loop":  # a mistake on the way there does not explain it
-            cells = solver.walk(state.world, greedy).cells
-            in_loop = np.isin(wrong, state.world.states_at(cells[cells.index(cells[-1]) :]))
+            route = solver.walk(state.world, greedy).states
+            in_loop = np.isin(wrong, route[route.index(route[-1]) :])
             wrong = wrong[in_loop] if in_loop.any() else wrong
         if not len(wrong):
             return Finding("ties", "Each of its moves ties with the best, yet together they do not finish in time.")

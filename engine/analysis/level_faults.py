@@ -11,7 +11,7 @@ from engine.events import ENDED, WON
 from engine.level.level import NATIVE_TILES, Kind, Level, Tile, place
 from engine.level.reading import FORMATS
 from engine.solver import Optimum, Solution, best_success, prospects
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from engine.world.graph import UNREACHED
 from engine.world.world import World
 

@@ -82,7 +82,8 @@ class ReferenceValues:
 
     def error_curve(self, states: Iterable[LearnerState]) -> tuple[Ints, Floats]:
         """The step and the RMS error of each state that is heading for these values."""
-        alike = [one for one in states if one.world is self.policy.world and one.settings.follow == self.policy.follow]
+        world, follow = self.policy.world.layouts[-1], self.policy.follow
+        alike = [one for one in states if one.last_layout is world and one.settings.follow == follow]
         return np.array([one.now.step for one in alike]), np.array([self.rms_error(one) for one in alike])
 
     def rms_error(self, state: LearnerState) -> float:

@@ -12,7 +12,7 @@ from engine.errors import InputError, printable, suggestion
 from engine.level.reading import LevelFile, key_error
 from engine.options import Value, option_name, parse_option
 from engine.settings import Options, settle
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from engine.world.world import World
 
 EXAMPLES = {

@@ -8,7 +8,7 @@ from engine.errors import InputError
 from engine.level.reading import with_rule
 from engine.options import OPTIONS, Value, parse_option, respelt
 from engine.settings import Options, Settings, settle_all
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from engine.world.world import World
 
 MOST_CONFIGURATIONS = 200

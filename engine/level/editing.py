@@ -8,9 +8,9 @@ import numpy as np
 
 from engine.arrays import Bools
 from engine.errors import InputError
+from engine.level.consistency import missing
 from engine.level.level import MAX_SIDE, NATIVE_TILES, Cell, Kind, Level, check_size
 from engine.level.reading import with_rule
-from engine.level.reading.whole import missing
 
 UNDOABLE = 1000
 AUTOMATIC = "default"  # typed in place of a number, it gives the number up

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from engine.actions import KING_MOVES, Action
+from engine.actions import DROP_OFF, KING_MOVES, PICK_UP, STAY, Action
 from engine.arrays import Ints
 from engine.errors import InputError
 
@@ -29,9 +29,18 @@ class Kind(StrEnum):
     GOAL = "goal"
     HOLE = "hole"
     CLIFF = "cliff"
+    COIN = "coin"
+    KEY = "key"
+    DOOR = "door"
+    MONSTER = "monster"
+    PORTAL = "portal"
+    STAND = "stand"
 
 
-DEFAULT_REWARDS = {Kind.GOAL: 10.0, Kind.HOLE: -100.0, Kind.CLIFF: -100.0}
+DEFAULT_REWARDS = {Kind.GOAL: 10.0, Kind.HOLE: -100.0, Kind.CLIFF: -100.0, Kind.COIN: 5.0, Kind.MONSTER: -100.0}
+AT_RANDOM = "random"  # a monster's walk
+# In `Level.thin_walls`, the sides of a cell that have one.
+RIGHT_SIDE, LOWER_SIDE = 1, 2
 COLOURS = {
     "red": 0xD7413A,
     "orange": 0xF08A24,
@@ -59,6 +68,16 @@ class Tile:
     reward_sd: float = 0.0
     name: str = ""
     colour: str = ""  # one of COLOURS, or as in "#8a5a2b"
+    key: str = "K"  # the symbol that opens a door
+    to: str = ""  # the symbol that a portal leads to
+    walk: str = AT_RANDOM  # or the direction in which a monster's patrol sets off
+    push: str = ""  # the direction of a current
+    until: int | None = None  # with `from_`, the moves of a run between which a wall stands
+    from_: int | None = None
+
+    def stands_at(self, move: int) -> bool:
+        """Whether this is a wall in an episode that begins after so many moves."""
+        return self.kind is Kind.WALL and (self.from_ or 0) <= move and (self.until is None or move < self.until)
 
 
 NATIVE_TILES: Mapping[str, Tile] = {
@@ -70,6 +89,8 @@ NATIVE_TILES: Mapping[str, Tile] = {
     "C": Tile(Kind.CLIFF),
 }
 BUILT_IN = {tile.kind: symbol for symbol, tile in NATIVE_TILES.items()}
+# A level has these only where its grid uses them and its [tiles] does not mention them.
+THINGS: Mapping[str, Tile] = {"$": Tile(Kind.COIN), "K": Tile(Kind.KEY), "D": Tile(Kind.DOOR), "M": Tile(Kind.MONSTER)}
 
 
 @dataclass(frozen=True)
@@ -89,6 +110,15 @@ class Level:
     gusts: bool = False
     wall_moves: bool = True
     pay: Literal["enter", "leave"] = "enter"
+    bump: float | None = None
+    stay: bool = False
+    slip_to: Literal["sides", "others", "any", "stay"] = "sides"
+    starts: Literal["marked", "anywhere"] = "marked"
+    endless: bool = False
+    last_coin: float | None = None
+    delivery: float = 20.0
+    mistake: float = -10.0
+    thin_walls: tuple[str, ...] = ()  # rows with a digit for each cell, the sum of its walled sides; or none at all
     learner: Mapping[str, float | int | str] = field(default_factory=dict)
     stage: Mapping[str, Any] = field(default_factory=dict)
 
@@ -100,9 +130,36 @@ class Level:
     def columns(self) -> int:
         return len(self.grid[0])
 
-    @property
+    @cached_property
     def actions(self) -> tuple[Action, ...]:
-        return KING_MOVES[: self.moves]
+        staying, serving = [STAY] if self.stay else [], [PICK_UP, DROP_OFF] if self.has_passenger else []
+        return (*KING_MOVES[: self.moves], *staying, *serving)
+
+    @cached_property
+    def has_passenger(self) -> bool:
+        return self.count(Kind.STAND) > 1
+
+    @property
+    def has_layers(self) -> bool:
+        """Whether a state is more than the agent's cell."""
+        return self.has_passenger or self.has(Kind.COIN, Kind.KEY, Kind.MONSTER)
+
+    @property
+    def can_be_won(self) -> bool:
+        return self.has(Kind.GOAL) or self.has_passenger or (self.last_coin is not None and self.has(Kind.COIN))
+
+    @cached_property
+    def wall_changes(self) -> tuple[int, ...]:
+        """The moves of a run after which a wall comes or goes, in order."""
+        return tuple(sorted({move for tile in self.tiles_used for move in (tile.until, tile.from_) if move}))
+
+    def has(self, *kinds: Kind) -> bool:
+        return any(tile.kind in kinds for tile in self.tiles_used)
+
+    def count(self, kind: Kind) -> int:
+        """Of cells."""
+        symbols = [symbol for symbol, tile in self.tiles.items() if tile.kind is kind]
+        return sum(row.count(symbol) for symbol in symbols for row in self.grid)
 
     @property
     def has_diagonals(self) -> bool:
@@ -119,13 +176,22 @@ class Level:
 
     @cached_property
     def wall_share(self) -> float:
-        text, walls = "".join(self.grid), (symbol for symbol, tile in self.tiles.items() if tile.kind is Kind.WALL)
-        return sum(map(text.count, walls)) / len(text)
+        return self.count(Kind.WALL) / (self.rows * self.columns)
 
     @property
     def codes(self) -> Ints:
         """Each cell's symbol as a number, by row and column."""
         return np.frombuffer("".join(self.grid).encode("utf-32-le"), dtype="<u4").reshape(self.rows, self.columns)
+
+    @property
+    def walled_sides(self) -> Ints:
+        """`thin_walls` as numbers, by row and column."""
+        digits = "".join(self.thin_walls) or "0" * self.rows * self.columns
+        return np.frombuffer(digits.encode(), dtype=np.uint8).reshape(self.rows, self.columns) - ord("0")
+
+    def cells_of(self, *symbols: str) -> list[Cell]:
+        """In reading order."""
+        return [(row, column) for row, column in np.argwhere(np.isin(self.codes, list(map(ord, symbols)))).tolist()]
 
     def symbol_of(self, kind: Kind) -> str:
         """The built-in symbol of a kind, unless the level has given that another kind and has one of its own."""
@@ -143,6 +209,14 @@ class Level:
 
     def slip_of(self, tile: Tile) -> float:
         return self.slip if tile.slip is None else tile.slip
+
+
+def thin_walls_of(sides: Ints) -> tuple[str, ...]:
+    """The reverse of `Level.walled_sides`. The edge of the grid needs none."""
+    inner = sides.astype(np.uint8)
+    inner[:, -1] &= LOWER_SIDE
+    inner[-1] &= RIGHT_SIDE
+    return tuple(row.tobytes().decode() for row in inner + ord("0")) if inner.any() else ()
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from dataclasses import fields
 from difflib import SequenceMatcher
 from itertools import takewhile
@@ -12,10 +12,11 @@ import tomlkit
 from tomlkit.items import InlineTable
 
 from engine.errors import InputError
-from engine.level.level import NATIVE_TILES, Kind, Level, Tile
+from engine.level.level import LOWER_SIDE, NATIVE_TILES, RIGHT_SIDE, THINGS, Kind, Level, Tile
 from engine.level.reading.formats import NATIVE
 from engine.level.reading.front_matter import parse_front_matter
 from engine.level.reading.heading import split_title
+from engine.level.reading.legend import usual_kind
 from engine.level.reading.lines import FENCE, Excerpt, one_line, split_file
 from engine.level.reading.rules import RULES, settings_of
 from engine.options import option_name
@@ -36,13 +37,23 @@ def write_level(level: Level, like: str = "", name: str = "") -> str:
     """
     toml, had_title = _earlier(like, level)
     document = tomlkit.parse(toml)
-    body = "\n".join(level.grid) + "\n"
+    body = "\n".join(_drawing(level) if level.thin_walls else level.grid) + "\n"
     if had_title and "name" not in document and _reads_as_title(level.name, level):
         body, name = f"{level.name}\n\n{body}", level.name
     _update_document(document, level, one_line(name))
     front = _above_comments(toml, tomlkit.dumps(document)) if toml else tomlkit.dumps(document).strip("\n")
     text = f"{FENCE}\n{front}\n{FENCE}\n{body}" if front.strip() else body
     return text.replace("\n", "\r\n") if "\r\n" in like else text
+
+
+def _drawing(level: Level) -> Iterator[str]:
+    """With posts, and the thin walls between them."""
+    edge = "+" + "---+" * level.columns
+    yield edge
+    for row, (symbols, sides) in enumerate(zip(level.grid, level.walled_sides.tolist(), strict=True), 1):
+        cells = (f" {symbol} {'|' if side & RIGHT_SIDE else ' '}" for symbol, side in zip(symbols, sides, strict=True))
+        yield f"|{''.join(cells)[:-1]}|".replace(".", " " if level.tiles["."].kind is Kind.FLOOR else ".")
+        yield edge if row == level.rows else "+" + "".join("---+" if side & LOWER_SIDE else "   +" for side in sides)
 
 
 def _earlier(like: str, level: Level) -> tuple[str, bool]:
@@ -83,25 +94,32 @@ def _update_document(document: Table, level: Level, fallback_name: str) -> None:
     if document.get("format", NATIVE.name) != NATIVE.name:
         del document["format"]
     _update(document, rules, defaults)
-    _update_tiles(document, level.tiles)
+    _update_tiles(document, level)
     for key, values in (("learner", _as_spelt(level.learner, document.get("learner", {}))), ("stage", level.stage)):
         if values or key in document:
             _update(_table(document, key), values, {})
 
 
-def _update_tiles(document: Table, tiles: Mapping[str, Tile]) -> None:
+def _update_tiles(document: Table, level: Level) -> None:
     written = document.get("tiles", {})
-    needed = {symbol: tile for symbol, tile in tiles.items() if symbol in written or tile != NATIVE_TILES.get(symbol)}
+    implied = {**NATIVE_TILES, **{symbol: THINGS[symbol] for symbol in THINGS if symbol in level.symbols_used}}
+    needed = {symbol: tile for symbol, tile in level.tiles.items() if symbol in written or tile != implied.get(symbol)}
     for symbol in set(written) - set(needed):
         del written[symbol]
     for symbol, tile in needed.items():
-        values, usual = vars(tile), vars(Tile(NATIVE.symbols.get(symbol.upper(), Kind.FLOOR)))
+        values, usual = _keys_of(tile), _keys_of(Tile(usual_kind(symbol)))
         given = {key: value for key, value in values.items() if value != usual[key]}
         table = _table(document, "tiles")
         if symbol not in table or (isinstance(table[symbol], InlineTable) and not given.keys() <= table[symbol].keys()):
             table[symbol] = _item(given)
         else:
             _update(table[symbol], values, usual)
+
+
+def _keys_of(tile: Tile) -> dict[str, Any]:
+    """`None` leaves a key out, where an empty text would be refused."""
+    keys = {name.removesuffix("_"): value for name, value in vars(tile).items()}
+    return keys | {name: keys[name] or None for name in ("to", "push")}
 
 
 def _as_spelt(learner: Mapping[str, Any], written: Table) -> dict[str, Any]:

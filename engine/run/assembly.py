@@ -36,19 +36,29 @@ CURVE_POINTS, CURVE_COLUMNS = 1024, 3
 FOREVER = 1 << 62
 
 
-@lru_cache(maxsize=2)
 def transition_table(world: World) -> TransitionTable:
+    return _transition_table(world.layouts[-1])
+
+
+@lru_cache(maxsize=2)
+def _transition_table(world: World) -> TransitionTable:
+    def flat(name: str, dtype: type) -> NDArray[Any]:
+        """With the action last, since it is the last to be known."""
+        tables = [getattr(layout, name).transpose(0, 2, 1) for layout in world.layouts]
+        return np.ascontiguousarray(tables[0] if len(tables) == 1 else tables, dtype=dtype).ravel()
+
     return TransitionTable(
         actions=tuple(range(world.action_count)),
         end=world.end,
         starts=world.starts.astype(np.uint32),
-        allowed=np.packbits(world.allowed, axis=1, bitorder="little").ravel(),
+        wall_changes=np.array([layout.since for layout in world.layouts[1:]], dtype=np.int64),
+        allowed=world.allowed @ (1 << np.arange(world.action_count, dtype=np.uint16)),
         members=_members(world.action_count),
-        thresholds=_thresholds(world.chance),
-        next_state=_flat(world.next_state, np.int32).view(np.uint32),
-        reward=_flat(world.reward, np.float64),
-        reward_sd=_flat(world.reward_sd, np.float64),
-        events=_flat(world.events, np.uint8),
+        thresholds=_thresholds(np.concatenate([layout.chance for layout in world.layouts])),
+        next_state=flat("next_state", np.int32).view(np.uint32),
+        reward=flat("reward", np.float64),
+        reward_sd=flat("reward_sd", np.float64),
+        events=flat("events", np.uint32),
     )
 
 
@@ -62,11 +72,6 @@ def _thresholds(chances: Floats) -> Floats:
     """By option and state, for `weighted`. Rounding must not leave a sliver for an option that has no chance."""
     later = np.cumsum(chances[:, :0:-1], axis=1)[:, ::-1]
     return np.ascontiguousarray(np.where(later > 0, np.cumsum(chances[:, :-1], axis=1), 1.0).T)
-
-
-def _flat(table: NDArray[Any], dtype: type) -> NDArray[Any]:
-    """With the action last, since of the three it is the last to be known."""
-    return np.ascontiguousarray(table.transpose(0, 2, 1), dtype=dtype).ravel()
 
 
 def starting_epsilon(settings: Settings) -> float:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from copy import copy
 from typing import NamedTuple, Self
 
-from engine.actions import KING_MOVES
 from engine.errors import InputError
 from engine.events import DRIVEN
 from engine.run import starting
@@ -103,7 +102,7 @@ class Run:
 
     def change(self, *, settings: Settings | None = None, world: World | None = None) -> None:
         """Go on from here with other settings or another level, keeping what has been learnt."""
-        change = Change(self.step, world or self.state.world, settings or self.state.settings)
+        change = Change(self.step, (world or self.state.world).layouts[-1], settings or self.state.settings)
         starting.carry_over(self.state.copy(), change.world, change.settings)  # refuse before anything is dropped
         self._branch(None)
         if change.settings.episodes != self.state.settings.episodes:
@@ -116,7 +115,8 @@ class Run:
         if self.state.settings.plans:
             raise InputError("value and policy iteration have no agent to steer")
         if not self._can_take(action):
-            raise InputError(f"{KING_MOVES[action].name} is not an action here")
+            names = dict(enumerate(known.name for known in self.state.world.actions))
+            raise InputError(f"{names.get(action, 'that')} is not an action here")
         self._branch(int(action))
         self.advance(1)
 
@@ -184,7 +184,7 @@ class Run:
     def _level_is_changing(self) -> bool:
         """Whether the level changes right after this move."""
         ahead = self.changes[self._applied :]
-        return any(change.step == self.step + 1 and change.world is not self.state.world for change in ahead)
+        return any(change.step == self.step + 1 and change.world is not self.state.last_layout for change in ahead)
 
     @property
     def next_change(self) -> int:
@@ -197,7 +197,7 @@ class Run:
             self._applied += 1
 
     def _adopt(self, state: LearnerState) -> None:
-        if state.world is self.state.world and state.settings == self.state.settings:
+        if state.last_layout is self.state.last_layout and state.settings == self.state.settings:
             self.learner.state = state
         else:
             self.learner = starting.resume(state, student=self.student, waits=self._waits)

@@ -2,6 +2,8 @@
 
 from copy import copy
 from dataclasses import replace
+from itertools import takewhile
+from operator import eq
 
 import numpy as np
 
@@ -39,7 +41,7 @@ def carry_over(old: LearnerState, world: World, settings: Settings) -> LearnerSt
     """The state in which a run goes on after a change, keeping what it has learnt."""
     if settings.plans != old.settings.plans:
         raise InputError("value and policy iteration do not move or keep episodes, so start a new run to switch")
-    if world is old.world and _is_same_rule(world, old.settings, settings):
+    if world.layouts[-1] is old.last_layout and _is_same_rule(world, old.settings, settings):
         new = replace(old, settings=settings)
     else:
         new = blank_state(world, settings)
@@ -70,16 +72,19 @@ def _retuned(now: Now, old: Settings, new: Settings) -> Now:
 
 
 def _renumbering(old: World, new: World) -> Ints:
-    """Each old state's number in the new world, by its cell, and last the end's."""
-    rows, columns = old.cells.T
-    inside = (rows < new.level.rows) & (columns < new.level.columns)
-    states = np.where(inside, new.state_at[rows * inside, columns * inside], NO_STATE)
+    """Each old state's number in the new world, and last the end's."""
+    states = new.counterparts(old)
     return np.append(np.where(old.is_exit == new.is_exit[states], states, NO_STATE), new.end)
+
+
+def _shared_actions(old: World, new: World) -> int:
+    """How many of the first actions are the same in both."""
+    return len(list(takewhile(bool, map(eq, old.actions, new.actions))))
 
 
 def _copy_values(old: LearnerState, new: LearnerState, renumbered: Ints) -> None:
     kept = np.flatnonzero(renumbered[:-1] != NO_STATE)
-    states, shared = renumbered[kept], slice(min(old.world.action_count, new.world.action_count))
+    states, shared = renumbered[kept], slice(_shared_actions(old.world, new.world))
     same_kind = old.settings.predicts == new.settings.predicts
     learnt = old.q[kept, shared] if same_kind else old.values[kept, None]
     blank = new.q[states, shared]
@@ -103,7 +108,7 @@ def _copy_experience(old: LearnerState, new: LearnerState, renumbered: Ints) -> 
     here = int(renumbered[now.state])
     lost_its_place = here == NO_STATE or (now.length == 0 and here not in new.world.starts)
     now.state = int(new.world.starts[0]) if lost_its_place else here
-    if new.world is not old.world:
+    if new.last_layout is not old.last_layout:
         now.action = NO_ACTION
 
 
@@ -112,7 +117,8 @@ def _copy_model(old: LearnerState, new: LearnerState, renumbered: Ints) -> None:
     moves = old.tables["moves"].astype(np.int64)
     filled = (np.arange(old.world.action_count) < old.tables["tried"][:, None]).ravel()
     moves[:, 0], moves[:, 2], moves[:, 3] = renumbered[moves[:, 0]], 0, renumbered[moves[:, 3]]
-    filled &= (moves[:, 0] != NO_STATE) & (moves[:, 3] != NO_STATE) & (moves[:, 1] < new.world.action_count)
+    filled &= (moves[:, 0] != NO_STATE) & (moves[:, 3] != NO_STATE)
+    filled &= moves[:, 1] < _shared_actions(old.world, new.world)
     filled[filled] = new.world.allowed[moves[filled, 0], moves[filled, 1]]
     place_in_block = filled.reshape(-1, old.world.action_count).cumsum(axis=1).ravel() - 1
     slots = (moves[:, 0] * new.world.action_count + place_in_block)[filled]

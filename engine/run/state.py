@@ -42,12 +42,22 @@ class Curve(NamedTuple):
 
 @dataclass(eq=False)
 class LearnerState:
-    world: World
+    last_layout: World
     settings: Settings
     tables: Tables  # `q` and the arrays of a `Memory`, or those of a planner's `Sweep`
     now: Now
     moved: Moved | None = None
     updates: tuple[Update, ...] = ()  # of the latest move; `moved.logged` counts any that did not fit
+
+    def __post_init__(self) -> None:
+        self.last_layout = self.last_layout.layouts[-1]
+
+    @property
+    def world(self) -> World:
+        """With the walls in force. A planner makes no moves, so it has the last."""
+        if len(self.last_layout.layouts) == 1 or self.settings.plans:
+            return self.last_layout
+        return self.last_layout.layout_at(self.now.step - self.now.length)
 
     def copy(self) -> Self:
         # A planner never changes a table, so its own can be shared.
@@ -81,7 +91,7 @@ class LearnerState:
         world, greedy = self.world, self.greedy
         if world.drifts or len(world.starts) > 1:
             return world.reached_by(world.possible & (np.arange(world.action_count) == greedy[:, None])[:, :, None])
-        return np.isin(np.arange(world.states), world.states_at(walk(world, greedy).cells))
+        return np.isin(np.arange(world.states), walk(world, greedy).states)
 
     @property
     def sweep(self) -> Sweep:

@@ -6,13 +6,13 @@ import subprocess
 import sys
 
 from engine.algorithms.registry import RULES
-from engine.level.level import Level
+from engine.level.level import NATIVE_TILES, Kind, Level, Tile
 from engine.run.assembly import NO_BATCH
 from engine.run.learner import Learner
 from engine.run.starting import blank_state
 from engine.runtime import compiler
 from engine.settings import settle
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 
 
 def warm_up(learner: Learner) -> None:
@@ -34,6 +34,9 @@ def warm_up(learner: Learner) -> None:
 
 if __name__ == "__main__":
     # The compiled code depends on the types alone, so any level with as many actions will do.
-    world = build_world(Level(("SG",), moves=int(sys.argv[2])))
+    moves = 8 if int(sys.argv[2]) >= 8 else 4
+    serves, stays = divmod(int(sys.argv[2]) - moves, 2)
+    tiles = {**NATIVE_TILES, "T": Tile(Kind.STAND)}
+    world = build_world(Level(("SG" + "TT" * serves,), tiles, moves=moves, stay=bool(stays)))
     rule = next(rule for rule in RULES if rule.learn.__name__ == sys.argv[1])
     compiler.load(rule.learn, rule.is_one_step_control, Learner(blank_state(world, settle(world))).agent(), NO_BATCH)

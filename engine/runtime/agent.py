@@ -37,10 +37,11 @@ class TransitionTable(NamedTuple):
     actions: tuple[int, ...]  # a tuple, so that the compiler knows its length and unrolls loops over it
     end: int  # the terminal state
     starts: Array
+    wall_changes: Array  # the moves of a run after which the next layout of walls takes over
     allowed: Array  # an ActionSet for each state
     members: Array  # for each ActionSet, a column that lists its actions over and over
     thresholds: Array  # for drawing an outcome; empty where there is only one
-    next_state: Array  # this and the next three are flat, by state, outcome and action
+    next_state: Array  # this and the next three are flat, by layout, state, outcome and action
     reward: Array
     reward_sd: Array
     events: Array

@@ -28,13 +28,16 @@ def episode_is_over(agent: Agent) -> bool:
 def draw_move(agent: Agent, state: int, action: int, reason: int) -> Move:
     """Look up what the action does, drawing at random wherever the level leaves that to chance."""
     world = agent.world
-    outcome = weighted(agent.now, world.thresholds, state)
-    entry = (state * (len(world.thresholds) + 1) + outcome) * len(world.actions) + action
+    row = state
+    for change in world.wall_changes:
+        row += world.end if agent.now.step - agent.now.length >= change else 0
+    outcome = weighted(agent.now, world.thresholds, row)
+    entry = (row * (len(world.thresholds) + 1) + outcome) * len(world.actions) + action
     events, reward, next_state = world.events[entry] | reason, world.reward[entry], world.next_state[entry]
     if events & (NOISY | FELL):
         if events & NOISY:
             reward += world.reward_sd[entry] * normal(agent.now)
-        if events & FELL:
+        if next_state > world.end:  # no state, but any start
             next_state = draw_start(agent)
     return Move(state, action, reward, next_state, next_state == world.end, outcome, events)
 

@@ -52,6 +52,7 @@ def loop_for(learn: Learn, actions: int, is_light: bool) -> TrainingLoop:
             assert other.values.q.shape[1] == other.values.updates.shape[1] == other.memory.updates.shape[1] == actions
             # Each call becomes its own copy of the loop, without the branches that its test rules out.
             usual = not one.recorder.on and not settings.predicts and settings.policy == EPSILON_GREEDY
+            usual = usual and len(world.wall_changes) == 0
             if is_light and usual and len(world.thresholds) == 0 and settings.schedule == CONSTANT:  # noqa: SIM114
                 by_turns(one, other, first_runs and second_runs, moves)
             elif is_light and usual and len(world.thresholds) == SLIP_THRESHOLDS:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.events import FELL, WON
+from engine.events import WON
 from engine.solver.chain import END, Chain, Sums, Worth
 from engine.world import graph
-from engine.world.world import World
+from engine.world.world import ANY_START, World
 
 MOVES_BETWEEN_CHECKS = 64
 NEGLIGIBLE = 1e-17
@@ -30,7 +30,7 @@ class Episodes:
         entries = states[moves], actions[moves], outcomes
 
         # A fall is an edge to each start.
-        fell = world.events[entries] & FELL != 0
+        fell = world.next_state[entries] == ANY_START
         copies = np.where(fell, len(world.starts), 1)
         edges = np.repeat(np.arange(len(moves)), copies)
         after = world.next_state[entries][edges]

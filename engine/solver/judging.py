@@ -6,13 +6,13 @@ from typing import Literal, Self
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.events import ENDED, FELL, LOST, WON
+from engine.events import ENDED, LOST, WON
 from engine.level.level import Cell
 from engine.solver.chain import RESTART
 from engine.solver.episodes import Episodes
 from engine.solver.problem import Problem
 from engine.solver.solution import Solution
-from engine.world.world import World
+from engine.world.world import ANY_START, World
 
 Outcome = Literal["goal", "hole", "loop"]
 
@@ -26,6 +26,7 @@ class Walk:
     outcome: Outcome
     moves: int
     cells: tuple[Cell, ...]  # the start, then where each move landed
+    states: tuple[int, ...]  # those that it moved from, and last the one that it came round to, if it did
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Verdict:
     solved: bool
     value: float
     regret: float  # the best value at the start, less this policy's
-    outcome: Outcome | None  # with `moves`, `None` where slip or gusts make one walk meaningless
+    outcome: Outcome | None  # with `moves`, `None` where chance makes one walk meaningless
     moves: int | None
 
 
@@ -48,17 +49,21 @@ class Prospects:
     gain: float  # reward a move in the long run
 
 
-def walk(world: World, actions: Ints) -> Walk:
+def walk(world: World, actions: Ints, start: int | None = None) -> Walk:
     """Follow one action a state from the first start, as intended, until it ends, falls or comes round again."""
-    state, events = int(world.starts[0]), 0
-    cells, seen = [world.cell_of(state)], set()
-    while state not in seen and not events & (ENDED | FELL):
+    state, events = int(world.starts[0]) if start is None else start, 0
+    cells, states, seen = [world.cell_of(state)], [state], set()
+    while state not in seen:
         seen.add(state)
         move = state, int(actions[state]), 0
         if not world.is_exit.item(state):
             cells.append(world.landing_of(*move))
         state, events = world.next_state.item(move), world.events.item(move)
-    return Walk("goal" if events & WON else "hole" if events & ENDED else "loop", len(cells) - 1, tuple(cells))
+        if state in (world.end, ANY_START):
+            break
+        states.append(state)
+    outcome: Outcome = "goal" if events & WON else "hole" if events & ENDED else "loop"
+    return Walk(outcome, len(cells) - 1, tuple(cells), tuple(states))
 
 
 def prospects(world: World, actions: Ints) -> Prospects:
@@ -100,7 +105,7 @@ class Optimum:
         return Verdict(
             success=float(success[0]),
             reaches_goal=bool(reaches_goal[0]),
-            solved=bool(reaches_goal[0] and self._is_small(regret)[0]),
+            solved=bool((reaches_goal[0] or self.world.level.endless) and self._is_small(regret)[0]),
             value=float(value[0]),
             regret=float(regret[0]),
             outcome=route.outcome if route else None,
@@ -111,10 +116,11 @@ class Optimum:
         """By policy: `reaches_goal` and `solved`. This is quicker than a whole verdict on each."""
         episodes = episodes_of(self.world, policies)
         reaches_goal = self._reaches_goal(episodes.successes(self.max_steps, self._needed_success))
-        solved = reaches_goal.copy()
-        if solved.any():
-            reaching = episodes if solved.all() else episodes_of(self.world, policies[reaches_goal])
-            solved[reaches_goal] = self._is_small(self._regret(reaching.values(self.gamma)))
+        candidates = reaches_goal | self.world.level.endless
+        solved = candidates.copy()
+        if candidates.any():
+            reaching = episodes if candidates.all() else episodes_of(self.world, policies[candidates])
+            solved[candidates] = self._is_small(self._regret(reaching.values(self.gamma)))
         return reaches_goal, solved
 
     @property

@@ -1,170 +1,156 @@
-"""The rules of movement. Slip, wind, walls and cliffs exist only here, on the way from a Level to its World."""
+"""The order of a turn. Every mechanic has its say here, on the way from a Level to its transition table."""
 
-from collections.abc import Callable
+from functools import cached_property
 from itertools import product
-from typing import Any
+from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.actions import KING_MOVES
+from engine.actions import Action
 from engine.arrays import Bools, Floats, Ints
-from engine.errors import InputError
-from engine.events import BLOWN, BUMPED, FELL, LOST, NOISY, REWARDED, SLIPPED, WON
-from engine.level.level import DEFAULT_REWARDS, Kind, Level, Tile, place
-from engine.level.reading.whole import missing
-from engine.world.world import ANY_START, EXIT, NO_STATE, World
-
-ENDINGS = {Kind.GOAL: WON, Kind.HOLE: LOST}
-STRAIGHT, LEFT, RIGHT = 0, -1, 1
-
-
-class Terrain:
-    """The tiles' properties as flat arrays, indexed by row × columns + column."""
-
-    def __init__(self, level: Level) -> None:
-        self.rows, self.columns = level.rows, level.columns
-        symbols = sorted(level.tiles)
-        self._tiles = [level.tiles[symbol] for symbol in symbols]
-        self._index = np.searchsorted([ord(symbol) for symbol in symbols], level.codes.ravel())
-        self.wall = self.of_kind(Kind.WALL)
-        self.cliff = self.of_kind(Kind.CLIFF)
-        self.ending = self.lookup(lambda tile: ENDINGS.get(tile.kind, 0)).astype(np.uint8)
-        self.reward = self.lookup(level.reward_of)
-        self.reward_sd = self.lookup(lambda tile: tile.reward_sd)
-
-    def lookup(self, value_of: Callable[[Tile], Any]) -> NDArray[Any]:
-        return np.array([value_of(tile) for tile in self._tiles])[self._index]
-
-    def of_kind(self, kind: Kind) -> Bools:
-        return self.lookup(lambda tile: tile.kind is kind)
-
-    def target(self, cells: Ints, direction: int, push: Ints | int = 0) -> Ints:
-        """Where a move and an upward push point, clamped to the grid."""
-        row, column = np.divmod(cells, self.columns)
-        down, right = KING_MOVES[direction].direction
-        row = np.clip(row + down - push, 0, self.rows - 1)
-        return np.asarray(row * self.columns + np.clip(column + right, 0, self.columns - 1))
-
-    def is_open(self, cells: Ints, direction: int) -> Bools:
-        """Whether a move is aimed at neither a wall nor the outside."""
-        down, right = KING_MOVES[direction].direction
-        around = np.pad(~self.wall.reshape(self.rows, self.columns), 1)
-        return around[1 + down :, 1 + right :][: self.rows, : self.columns].ravel()[cells]
-
-    def walk(self, cells: Ints, targets: Ints) -> Ints:
-        """Step toward each target, one closer on each differing axis, and stop before the first wall."""
-        here = cells.copy()
-        walking = np.flatnonzero(here != targets)
-        while len(walking):
-            row, column = np.divmod(here[walking], self.columns)
-            to_row, to_column = np.divmod(targets[walking], self.columns)
-            ahead = here[walking] + np.sign(to_row - row) * self.columns + np.sign(to_column - column)
-            free = ~self.wall[ahead]
-            here[walking[free]] = ahead[free]
-            walking = walking[free & (ahead != targets[walking])]
-        return here
+from engine.events import CAUGHT, ENDED, LOST, NOISY, REWARDED, SLIPPED, WON
+from engine.level.level import Kind
+from engine.world.layers import Layers
+from engine.world.mechanics import slip
+from engine.world.mechanics.cliffs import Cliffs
+from engine.world.mechanics.items import Doors, Items
+from engine.world.mechanics.monsters import UNKNOWN, Monsters
+from engine.world.mechanics.portals import Portals
+from engine.world.mechanics.rewards import Rewards
+from engine.world.mechanics.taxi import Taxi
+from engine.world.mechanics.walls import Walls
+from engine.world.mechanics.wind import Wind
+from engine.world.terrain import Terrain
+from engine.world.turns import Course, Turns
+from engine.world.world import EXIT
 
 
-def build_world(level: Level) -> World:
-    """Compile a level to its transition table."""
-    terrain = Terrain(level)
-    cells, allowed = _states_and_actions(level, terrain)
-    is_exit = terrain.ending[cells] != 0
-    state_at = np.full(level.rows * level.columns, NO_STATE, dtype=np.int32)
-    state_at[cells] = np.arange(len(cells))
-    # Any stronger wind also ends at the edge, whatever the move and the gust.
-    wind = np.clip(level.wind or [0] * level.columns, -level.rows - 2, level.rows + 2).astype(np.int32)
-    wind = wind[cells % level.columns]
-    slip = np.where(is_exit, 0.0, terrain.lookup(level.slip_of)[cells])
-    outcomes, chance = _outcomes(slip, (wind != 0) & level.gusts & ~is_exit)
-
-    shape = (len(cells), level.moves, len(outcomes))
-    heading = np.array([[_turned(action, turn) for turn, _ in outcomes] for action in range(level.moves)])
-    landing, events = np.empty(shape, dtype=np.int32), np.empty(shape, dtype=np.uint8)
-    for action, (outcome, (turn, gust)) in product(range(level.moves), enumerate(outcomes)):
-        push = np.where(wind != 0, wind + gust, 0)
-        landing[:, action, outcome], happened = _move(terrain, cells, heading[action, outcome], push)
-        events[:, action, outcome] = happened | (SLIPPED if turn else 0)
-    landing[is_exit], events[is_exit] = cells[is_exit, None, None], 0
-
-    fell = terrain.cliff[landing]
-    paid = landing if level.pay == "enter" else np.where(fell, landing, cells[:, None, None])
-    reward = terrain.reward[paid].astype(np.float64, copy=False)
-    # Untouched zeros take no memory, and most levels have no noise.
-    reward_sd = terrain.reward_sd[paid].astype(np.float64) if terrain.reward_sd.any() else np.zeros(shape)
-    events |= terrain.ending[paid]
-    for event, where in ((FELL, fell), (NOISY, reward_sd > 0), (REWARDED, (reward > 0) | (events & WON != 0))):
-        events |= where * np.uint8(event)
-    next_state = state_at[landing]
-    next_state[fell] = ANY_START
-    next_state[terrain.ending[paid] != 0] = len(cells)
-
-    world = World(
-        level=level,
-        cells=np.column_stack(np.divmod(cells, level.columns)),
-        state_at=state_at.reshape(level.rows, level.columns),
-        starts=state_at[terrain.of_kind(Kind.START)],
-        is_exit=is_exit,
-        allowed=allowed,
-        chance=chance,
-        next_state=next_state,
-        reward=reward,
-        reward_sd=reward_sd,
-        events=events,
-        landing=landing,
-        heading=heading,
-        open_cells=int((~terrain.wall).sum()),
-        has_holes=bool((terrain.ending == LOST).any()),
-    )
-    # What a hole costs by default depends on how long the routes are, which only the table can tell.
-    if world.hole_reward != DEFAULT_REWARDS[Kind.HOLE]:
-        reward[...] = terrain.lookup(world.reward_of)[paid]
-    return world
+class Mechanic(Protocol):
+    def apply(self, turns: Turns) -> None: ...
 
 
-def _states_and_actions(level: Level, terrain: Terrain) -> tuple[Ints, Bools]:
-    stands = ~terrain.wall & ~terrain.cliff & ((terrain.ending == 0) | (level.pay == "leave"))
-    cells = np.flatnonzero(stands).astype(np.int32)
-    allowed = np.ones((len(cells), level.moves), dtype=bool)
-    if not level.wall_moves:
-        allowed = np.column_stack([terrain.is_open(cells, action) for action in range(level.moves)])
-    allowed[terrain.ending[cells] != 0] = np.arange(level.moves) == EXIT
-    walled_in = ~allowed.any(axis=1)
-    for cell in cells[walled_in & terrain.of_kind(Kind.START)[cells]]:
-        start = place(divmod(int(cell), level.columns))
-        raise InputError(f"the start at {start} has no move; open a wall beside it or set wall_moves = true")
-    if any(level.wind):
-        # Wind can carry the agent round a corner into such a cell, and then it needs something to do.
-        allowed[walled_in] = True
-        return cells, allowed
-    return cells[~walled_in], allowed[~walled_in]
+class Outcomes(NamedTuple):
+    """By state, action and outcome."""
+
+    layer: Ints
+    cell: Ints
+    landing: Ints
+    reward: Floats
+    reward_sd: Floats
+    events: Ints
 
 
-def _outcomes(slip: Floats, gusty: Bools) -> tuple[list[tuple[int, int]], Floats]:
-    """Each (turn, gust) that the level has, and its chance in each state."""
-    turns = {STRAIGHT: 1 - slip} | ({LEFT: slip / 2, RIGHT: slip / 2} if slip.any() else {})
-    gusts = {0: np.where(gusty, 1 / 3, 1.0)} | ({-1: gusty / 3, 1: gusty / 3} if gusty.any() else {})
-    outcomes = list(product(turns, gusts))
-    return outcomes, np.column_stack([turns[turn] * gusts[gust] for turn, gust in outcomes])
+class Dynamics:
+    """An outcome is a *drift*, which is a slip, a gust and a start to fall back to, and then the monsters' choice."""
+
+    def __init__(self, terrain: Terrain, layers: Layers, starts: Ints, move: int) -> None:
+        """With the walls that stand after so many moves. `starts` are cells."""
+        level = terrain.level
+        self.terrain, self.layers, self.actions = terrain, layers, level.actions
+        self.walls, self.wind, self.rewards = Walls(terrain, move), Wind(terrain), Rewards(terrain)
+        self._barrier = Doors(terrain, layers).are_locked if level.has(Kind.DOOR) else None
+        self._after_moving: list[Mechanic] = [
+            *([Portals(terrain)] if level.has(Kind.PORTAL) else []),
+            *([Cliffs(terrain, starts)] if level.has(Kind.CLIFF) else []),
+            *([Items(terrain, layers)] if len(layers.items) else []),
+            *([Taxi(terrain, layers)] if len(layers.stands) else []),
+        ]
+        self.monsters = Monsters(terrain, self.walls, layers) if len(layers.homes) else None
+
+        held = self.rewards.acts_on_leaving
+        is_left = ~terrain.of_kind(Kind.WALL, Kind.CLIFF, Kind.GOAL, Kind.HOLE, Kind.PORTAL) | bool(level.wall_changes)
+        self._turnings = slip.turnings(level, np.where(is_left & ~held, terrain.lookup(level.slip_of), 0.0))
+        self._gusts = self.wind.gusts(exempt=held | ~is_left)
+        # With one layer, the table can say "any start" instead.
+        self._restarts = len(starts) if level.has_layers and level.has(Kind.CLIFF) else 1
+        self._choices = self.monsters.choices if self.monsters else 1
+        self.outcome_count = len(self._turnings) * len(self._gusts) * self._restarts * self._choices
+
+    def agent_turns(self, layers: Ints, cells: Ints) -> Turns:
+        """All that happens before the monsters move."""
+        turns = Turns.of(layers, cells, self._courses)
+        self.walls.move(turns, self.wind, self._barrier)
+        self.rewards.pay(turns)
+        for mechanic in self._after_moving:
+            mechanic.apply(turns)
+        return turns
+
+    def outcomes(self, layers: Ints, cells: Ints) -> Outcomes:
+        turns = self.agent_turns(layers, cells)
+        course = np.repeat(self.course_of, self._choices, axis=1)
+        made = Outcomes._make(getattr(turns, name).take(course, axis=1) for name in Outcomes._fields)
+        if self.monsters:
+            choice = np.arange(self.outcome_count) % self._choices
+            layer, catcher = (part[:, course, choice] for part in self.monsters_turn(turns.layer, turns.cell))
+            caught = (catcher != UNKNOWN) & (made.events & ENDED == 0)
+            made.reward[caught] = self.terrain.reward[catcher[caught]]
+            made.reward_sd[caught] = self.terrain.reward_sd[catcher[caught]]
+            made.events[caught] |= CAUGHT | LOST
+            made = made._replace(layer=layer)
+        events = made.events
+        events |= (self._slips & ~self.rewards.acts_on_leaving[cells, None, None]) * np.uint32(SLIPPED)
+        events |= (made.reward_sd > 0) * np.uint32(NOISY)
+        events |= ((made.reward > 0) | (events & WON != 0)) * np.uint32(REWARDED)
+        return made
+
+    def monsters_turn(self, layers: Ints, cells: Ints) -> tuple[Ints, Ints]:
+        """By choice, along a new last axis: the next layer, and the monster that the agent meets, if any."""
+        assert self.monsters is not None
+        after, walked_into = self.monsters.moved(layers), self.monsters.catchers(layers, cells)[..., None]
+        return after, np.where(walked_into != UNKNOWN, walked_into, self.monsters.catchers(after, cells[..., None]))
+
+    def allowed(self, layers: Ints, cells: Ints) -> Bools:
+        """By state and action. A cell that is walled in may have none."""
+        allowed = np.ones((len(cells), len(self.actions)), dtype=bool)
+        if not self.terrain.level.wall_moves:
+            down, right = np.array([action.direction for action in self.actions]).T
+            by_action = np.broadcast_to(layers[:, None], allowed.shape)
+            _, allowed = self.walls.step(cells[:, None], down, right, by_action, self._barrier)
+            allowed[self.rewards.acts_on_leaving[cells]] = True
+        allowed[self.rewards.ending[cells] != 0] = np.arange(len(self.actions)) == EXIT
+        return allowed
+
+    def drift_chances(self, cells: Ints) -> Floats:
+        """By state and drift."""
+        chances = [self._turnings[turning][cells] * self._gusts[gust][cells] for turning, gust, _ in self._drifts]
+        return np.column_stack(chances) / self._restarts
+
+    def chances(self, layers: Ints, cells: Ints) -> Floats:
+        """By state and outcome."""
+        drifts = self.drift_chances(cells)
+        if self.monsters is None:
+            return drifts
+        return (drifts[:, :, None] * self.monsters.chances(layers)[:, None]).reshape(len(cells), -1)
+
+    @cached_property
+    def headings(self) -> list[list[Action]]:
+        """By action and outcome: the way that it really goes."""
+        return [[self._courses[course].heading for course in np.repeat(row, self._choices)] for row in self.course_of]
+
+    @cached_property
+    def as_meant(self) -> Bools:
+        """By outcome: whether there is neither slip nor gust."""
+        return np.repeat([drift[:2] == (slip.STRAIGHT, 0) for drift in self._drifts], self._choices)
+
+    @cached_property
+    def course_of(self) -> Ints:
+        """By action and drift."""
+        number = {course: index for index, course in enumerate(self._courses)}
+        return np.array([[number[_course(action, *drift)] for drift in self._drifts] for action in self.actions])
+
+    @cached_property
+    def _drifts(self) -> list[tuple[slip.Turning, int, int]]:
+        return list(product(self._turnings, self._gusts, range(self._restarts)))
+
+    @cached_property
+    def _courses(self) -> list[Course]:
+        return list(dict.fromkeys(_course(action, *drift) for action in self.actions for drift in self._drifts))
+
+    @cached_property
+    def _slips(self) -> Bools:
+        """By action and outcome."""
+        return np.array([[way is not meant for way in self.headings[at]] for at, meant in enumerate(self.actions)])
 
 
-def _turned(action: int, turn: int) -> int:
-    """Straight moves and diagonal ones are each numbered clockwise, in a group of four."""
-    return action - action % 4 + (action + turn) % 4
-
-
-def _move(terrain: Terrain, cells: Ints, direction: int, push: Ints) -> tuple[Ints, Ints]:
-    calm = terrain.walk(cells, terrain.target(cells, direction))
-    target = terrain.target(cells, direction, push)
-    landing = terrain.walk(cells, target) if push.any() else calm
-    bumped = (landing != target) | ((landing == calm) & ~terrain.is_open(cells, direction))
-    return landing, bumped * BUMPED | (landing != calm) * BLOWN
-
-
-def playable_world(level: Level) -> World:
-    """Or an InputError that says what the level lacks."""
-    if kinds := missing(level):
-        symbols = " and ".join(level.symbol_of(kind) for kind in kinds)
-        raise InputError(f"it has no {' and no '.join(kinds)}; paint {symbols}")
-    return build_world(level)
+def _course(action: Action, turning: slip.Turning, gust: int, restart: int) -> Course:
+    return Course(slip.turned(action, turning), True, gust, restart) if action.is_move else Course(action, False)

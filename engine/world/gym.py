@@ -8,10 +8,10 @@ from gymnasium.envs.registration import EnvSpec
 from gymnasium.spaces import Discrete
 
 from engine.errors import InputError
-from engine.events import ENDED, FELL
+from engine.events import ENDED
 from engine.level.level import Cell
 from engine.options import parse_option
-from engine.world.world import EXIT, NO_STATE, World
+from engine.world.world import ANY_START, EXIT, NO_STATE, World
 
 Info = dict[str, Any]
 
@@ -35,10 +35,12 @@ class GridEnv(gymnasium.Env[int, int]):
         arguments = {"world": world, "render_mode": render_mode, "max_steps": self.max_steps}
         self.spec = EnvSpec("gridtui/Level-v0", "engine.world.gym:GridEnv", kwargs=arguments)
         self._state, self._moves, self._cell = NO_STATE, 0, world.cell_of(world.starts[0])
+        self._moves_in_all = 0  # since it was seeded, which is what timed walls go by
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[int, Info]:
         super().reset(seed=seed)
-        self._moves = 0
+        self._moves, self._moves_in_all = 0, self._moves_in_all if seed is None else 0
+        self.world = self.world.layout_at(self._moves_in_all)
         self._stand(self._any_start())
         return self._state, self._info()
 
@@ -52,7 +54,9 @@ class GridEnv(gymnasium.Env[int, int]):
         events, reward = int(world.events[move]), float(world.reward[move])
         if spread := float(world.reward_sd[move]):
             reward += spread * self.np_random.standard_normal()
-        self._stand(self._any_start() if events & FELL else int(world.next_state[move]), world.landing_of(*move))
+        after = int(world.next_state[move])
+        self._stand(self._any_start() if after == ANY_START else after, world.landing_of(*move))
+        self._moves_in_all += 1
         self._moves += 1
         ended = bool(events & ENDED)
         return self._state, reward, ended, not ended and self._moves >= self.max_steps, self._info()

@@ -1,6 +1,7 @@
 """A level compiled to one transition table, which every learner, the solver and the Gymnasium adapter share."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,16 +12,17 @@ from numpy.typing import NDArray
 
 from engine.actions import Action
 from engine.arrays import Bools, Floats, Ints
-from engine.events import ENDED, FELL, NOISY, WON
-from engine.level.level import DEFAULT_REWARDS, Cell, Kind, Level, Tile
+from engine.events import ENDED, NOISY, WON
+from engine.level.level import DEFAULT_REWARDS, MAX_SIDE, Cell, Kind, Level, Tile
 from engine.world import graph
+from engine.world.layers import Layers
 
 NO_STATE = -1  # in `state_at`
-ANY_START = -1  # in `next_state`: a fall, after which a start is drawn evenly
+ANY_START = -1  # in `next_state`: a fall, after which a start is drawn evenly. With layers, each has an outcome.
 EXIT = 0  # the one action of a goal or hole when pay is "leave"
 
 DEFAULT_GAMMA = 0.99
-FEWEST_STEPS = 1000
+FEWEST_STEPS, ENDLESS_STEPS = 1000, 100
 # Beyond this many moves from a goal, floats cannot tell cells apart at the default discount.
 DISCOUNT_HORIZON = 500
 
@@ -30,11 +32,16 @@ class World:
     """Outcome `k` of action `a` in state `s` has `chance[s, k]` and is described at `[s, a, k]`.
 
     Outcome 0 is the move as intended: no slip and no gust. `next_state` is `end` when the episode is over.
+    States are in order of layer, then of cell. Episodes begin in layer 0, and in the next few if a passenger is drawn.
     """
 
     level: Level
+    since: int  # the move of a run from which its timed walls stand as they do here
+    layouts: Sequence["World"]  # this among them, in order of that; they number their states alike
+    layers: Layers
+    layer_of: Ints  # by state
     cells: Ints  # state → row, column
-    state_at: Ints  # row, column → state
+    walls: Bools  # by row and column
     starts: Ints
     is_exit: Bools  # by state
     allowed: Bools  # by state and action
@@ -42,11 +49,10 @@ class World:
     next_state: Ints
     reward: Floats  # the mean, where it is noisy
     reward_sd: Floats
-    events: NDArray[np.uint8]
-    landing: Ints  # row × columns + column of the cell where the move stopped, a goal or a cliff included
-    heading: Ints  # by action and outcome: the direction really taken
-    open_cells: int
-    has_holes: bool
+    events: Ints
+    landing: Ints  # row × columns + column of the cell where the move stopped, a goal or a portal included
+    headings: Sequence[Sequence[Action]]  # by action and outcome: the way really taken
+    as_meant: Bools  # by outcome: whether it has no slip and no gust
 
     @property
     def states(self) -> int:
@@ -64,13 +70,23 @@ class World:
     def action_count(self) -> int:
         return len(self.actions)
 
+    @cached_property
+    def size(self) -> int:
+        """What default budgets follow: the states, or with one layer, the cells that are not walls."""
+        level = self.level
+        return self.states if level.has_layers else level.rows * level.columns - level.count(Kind.WALL)
+
     @property
     def default_max_steps(self) -> int:
-        return max(FEWEST_STEPS, 4 * self.open_cells)
+        return ENDLESS_STEPS if self.level.endless else max(FEWEST_STEPS, 4 * self.size)
+
+    def layout_at(self, move: int) -> "World":
+        """For an episode that begins after so many moves of a run."""
+        return self.layouts[bisect_right(self.layouts, move, lo=1, key=lambda layout: layout.since) - 1]
 
     @property
     def drifts(self) -> bool:
-        """Whether slip or gusts can change where a move goes."""
+        """Whether slip, gusts or monsters leave the result of a move to chance."""
         return bool(self.chance.shape[1] > 1)
 
     @cached_property
@@ -84,10 +100,8 @@ class World:
 
     @cached_property
     def intended(self) -> Bools:
-        """By state, action and outcome: the moves as they are meant."""
-        mask = np.zeros(self.events.shape, dtype=bool)
-        mask[:, :, 0] = self.allowed
-        return mask
+        """By state, action and outcome: the moves as they are meant, with the monsters going any way."""
+        return self.allowed[:, :, None] & self.as_meant
 
     @cached_property
     def successors(self) -> Ints:
@@ -139,13 +153,13 @@ class World:
     def gamma(self) -> float:
         if self.level.gamma is not None:
             return self.level.gamma
-        return 1.0 if self._outgrows_discount else DEFAULT_GAMMA
+        return 1.0 if self.layouts[-1]._outgrows_discount else DEFAULT_GAMMA
 
     @cached_property
     def hole_reward(self) -> float:
         """Of a hole that has none of its own. With no discount it must cost more than the walk that it would spare."""
         usual = DEFAULT_REWARDS[Kind.HOLE]
-        if self.level.gamma is not None or not self.has_holes or not self._outgrows_discount:
+        if self.level.gamma is not None or not self.level.has(Kind.HOLE) or self.gamma < 1:
             return usual
         return min(usual, -(10.0 ** math.ceil(math.log10(self._dearest_route))))
 
@@ -155,7 +169,9 @@ class World:
     @cached_property
     def _outgrows_discount(self) -> bool:
         """Whether a goal is too far away for the default discount, and gamma 1 would serve better."""
-        if self.states <= DISCOUNT_HORIZON or self.moves_to_goal.max() <= DISCOUNT_HORIZON:
+        if self.states <= DISCOUNT_HORIZON or self.level.endless or self.level.has(Kind.MONSTER):
+            return False  # undiscounted, to be caught would cost less than a long walk
+        if self.moves_to_goal.max() <= DISCOUNT_HORIZON:
             return False
         holes = [tile for tile in self.level.tiles_used if tile.kind is Kind.HOLE]
         tempting = any(hole.reward is not None and hole.reward > -self._dearest_route for hole in holes)
@@ -166,27 +182,19 @@ class World:
     @property
     def _dearest_route(self) -> float:
         """More than any route can cost, with room for slips."""
-        passed = [tile for tile in self.level.tiles_used if tile.kind in (Kind.FLOOR, Kind.START, Kind.GOAL)]
+        passed = [tile for tile in self.level.tiles_used if tile.kind not in (Kind.WALL, Kind.HOLE, Kind.CLIFF)]
         return 4 * self.states * max(-self.level.step, *(-self.level.reward_of(tile) for tile in passed))
-
-    def edges(self, outcomes: Bools) -> tuple[Ints, Ints]:
-        """The chosen outcomes that go on, as pairs of states. A fall has an edge to every start."""
-        going_on = np.flatnonzero(outcomes & (self.events & (ENDED | FELL) == 0))
-        fallers = self._states_with(FELL, outcomes)
-        tails = np.concatenate([going_on // self.events[0].size, np.repeat(fallers, len(self.starts))])
-        return tails, np.concatenate([self.next_state.ravel()[going_on], np.tile(self.starts, len(fallers))])
 
     def reached_by(self, outcomes: Bools) -> Bools:
         """By state: whether the chosen outcomes lead there from a start."""
-        # A fall leads nowhere new.
-        return graph.reached(self.states, *self.edges(outcomes & (self.events & FELL == 0)), self.starts)
+        return graph.reached(self.states, *self._edges(outcomes), self.starts)
 
     def moves_until(self, event: int, outcomes: Bools) -> Ints:
         """By state: the fewest of the chosen outcomes up to and including one with this event."""
-        tails, heads = self.edges(outcomes & (self.events & FELL == 0))
-        last = self._states_with(event, outcomes)
+        tails, heads = self._edges(outcomes)
+        last = self._states_with(outcomes & (self.events & event != 0))
         moves = graph.distances(self.states, heads, tails, last)
-        fallers = self._states_with(FELL, outcomes)
+        fallers = self._states_with(outcomes & (self.next_state == ANY_START))
         starts = self.starts[moves[self.starts] != graph.UNREACHED]
         if len(fallers) and len(starts):
             # Only the nearest start can shorten a route, which saves an edge from every cliff to every start.
@@ -194,29 +202,60 @@ class World:
             moves = graph.distances(self.states, np.append(heads, nearest), np.append(tails, fallers), last)
         return np.where(moves == graph.UNREACHED, moves, moves + 1)
 
-    def _states_with(self, event: int, outcomes: Bools) -> Ints:
-        states = np.flatnonzero(outcomes & (self.events & event != 0)) // self.events[0].size
+    def _edges(self, outcomes: Bools) -> tuple[Ints, Ints]:
+        """The chosen outcomes that lead to one state, as pairs of states."""
+        going_on = np.flatnonzero(outcomes & (self.next_state != self.end) & (self.next_state != ANY_START))
+        return going_on // self.events[0].size, self.next_state.ravel()[going_on]
+
+    def _states_with(self, outcomes: Bools) -> Ints:
+        states = np.flatnonzero(outcomes) // self.events[0].size
         return np.asarray(states[np.diff(states, prepend=-1) != 0])
 
     def cell_of(self, state: int) -> Cell:
         row, column = self.cells[state].tolist()
         return row, column
 
-    def states_at(self, cells: Sequence[Cell]) -> Ints:
-        """Of those cells that are states."""
-        states = self.state_at[tuple(np.transpose(cells))]
-        return np.asarray(states[states != NO_STATE])
+    @cached_property
+    def state_at(self) -> Ints:
+        """By row and column, in the layer where episodes begin."""
+        return self.to_grid(self._numbers, NO_STATE)
 
-    def state_of(self, cell: Cell) -> int:
+    @cached_property
+    def _numbers(self) -> Ints:
+        return np.arange(self.states, dtype=np.int32)
+
+    def states_in(self, layer: int) -> slice:
+        return slice(*self.layer_of.searchsorted(np.array([layer, layer + 1], dtype=self.layer_of.dtype)).tolist())
+
+    def state_grid(self, layer: int) -> Ints:
+        """By row and column."""
+        return self.to_grid(self._numbers, NO_STATE, layer) if layer else self.state_at
+
+    def state_of(self, cell: Cell, layer: int = 0) -> int:
         """A cell chosen earlier may lie outside the level as it is now."""
-        return int(self.state_at[cell]) if cell[0] < self.level.rows and cell[1] < self.level.columns else NO_STATE
+        is_inside = cell[0] < self.level.rows and cell[1] < self.level.columns
+        return int(self.state_grid(layer)[cell]) if is_inside else NO_STATE
+
+    def counterparts(self, other: "World") -> Ints:
+        """By state of another world: the state here that has the same cell and layer, or `NO_STATE`."""
+        if other.layers is self.layers:
+            return self._numbers
+        layers = np.array([self.layers.number_of(other.layers[layer]) for layer in range(len(other.layers))])
+        own, wanted = _place_codes(self.layer_of, self.cells), _place_codes(layers[other.layer_of], other.cells)
+        found = own.searchsorted(wanted)
+        return np.where(own.take(found, mode="clip") == wanted, found, NO_STATE)
 
     def landing_of(self, state: int, action: int, outcome: int) -> Cell:
         return divmod(int(self.landing[state, action, outcome]), self.level.columns)
 
-    def to_grid(self, by_state: NDArray[Any], elsewhere: float = np.nan) -> NDArray[Any]:
+    def to_grid(self, by_state: NDArray[Any], elsewhere: float = np.nan, layer: int = 0) -> NDArray[Any]:
         """Lay one entry a state out as rows and columns."""
-        shape = self.state_at.shape + by_state.shape[1:]
-        grid = np.full(shape, elsewhere, dtype=np.result_type(by_state, elsewhere))
-        grid[self.cells[:, 0], self.cells[:, 1]] = by_state[: self.states]
+        grid = np.full(self.walls.shape + by_state.shape[1:], elsewhere, dtype=np.result_type(by_state, elsewhere))
+        states = self.states_in(layer)
+        grid[self.cells[states, 0], self.cells[states, 1]] = by_state[states]
+        grid[self.walls] = elsewhere  # a state in another layout
         return grid
+
+
+def _place_codes(layers: Ints, cells: Ints) -> Ints:
+    return np.asarray((layers.astype(np.int64) * MAX_SIDE + cells[:, 0]) * MAX_SIDE + cells[:, 1])

@@ -7,7 +7,7 @@ from engine.run.run import Run
 from engine.runtime import compiler
 from engine.runtime.agent import NO_ACTION
 from engine.settings import parse_agent, settle
-from tests.engine.solver.worlds import Tile, world_of
+from tests.engine.solver.worlds import Kind, Tile, world_of
 
 # Every loop, target, policy and step size, at least once.
 AGENTS = [
@@ -28,12 +28,14 @@ AGENTS = [
     "q-learning:planning=3",
 ]
 NOISY = {"~": Tile(reward=-2, reward_sd=1.5)}
-# Between them: slip, gusts, noise, cliffs, several starts, exits and moves that are not actions.
+# Between them: slip, gusts, noise, cliffs, several starts, exits, moves that are not actions, layers and timed walls.
 WORLDS = [
     world_of("S.~./.#C./S.HG", tiles=NOISY, slip=0.2, gamma=0.9),
     world_of("...G/.#.H/S.~.", 1, -1, NOISY, gamma=0.95, step=-0.04, pay="leave", wall_moves=False),
     world_of("...../S..CG", wind=(0, 1, 1, 0, 0), gusts=True, gamma=1),
     world_of("S../.CG"),
+    world_of("S$M/CKD/S.G", gamma=0.9),
+    world_of("SaG/.b.", tiles={"a": Tile(Kind.WALL, from_=6), "b": Tile(Kind.WALL, until=30)}),
 ]
 
 

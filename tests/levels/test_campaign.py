@@ -6,7 +6,7 @@ import pytest
 import levels
 from engine.campaign.stage_table import read_stage
 from engine.level.reading import load_level
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 
 each_stage = pytest.mark.parametrize("path", levels.stages(), ids=lambda path: path.stem)
 

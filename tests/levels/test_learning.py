@@ -5,7 +5,7 @@ import pytest
 
 import levels
 from engine import solver
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from tests.levels.trials import FOREVER, compare, runs_of, world_of
 
 # The first is for prediction, and the second has a budget that is too short on purpose.

@@ -11,7 +11,7 @@ from engine.level.reading import load_level, read_level
 from engine.run.pacing import Pacer
 from engine.run.run import Run
 from engine.settings import parse_options, settle
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 
 FOREVER = 10**12
 

@@ -4,7 +4,7 @@ from engine.level.reading import load_level
 from engine.run.run import Run
 from engine.run.saved import load_run, save_run
 from engine.settings import fit
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from tests.tui.screens.editor.driving import press
 from tui.session.run_file import RunSummary
 

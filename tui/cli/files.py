@@ -18,7 +18,7 @@ from engine.level.reading.overrides import joined_cells
 from engine.runtime.agent import NO_ACTION
 from engine.runtime.recording import TRACED
 from engine.settings import Settings
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from engine.world.world import World
 from tui.cli.console import complain
 from tui.cli.flags import Typed

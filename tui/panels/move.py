@@ -53,7 +53,7 @@ def reward_colour(reward: float, palette: Palette) -> int:
 def _happenings(world: World, moved: Moved, palette: Palette) -> list[Span]:
     events, cell = moved.events, world.landing_of(moved.state, moved.action, moved.outcome)
     landing, name = place(cell), world.level.tile_at(cell).name
-    heading = world.actions[world.heading[moved.action, moved.outcome]]
+    heading = world.headings[moved.action][moved.outcome]
     drifts = (SLIPPED, f"slipped {heading.glyph}"), (BLOWN, "was blown")
     parts = [bold(words, palette.accent) for event, words in drifts if events & event]
     if events & FELL:

@@ -16,7 +16,7 @@ from engine.level.reading import LevelFile, Overrides, read_level
 from engine.level.reading.formats import NATIVE
 from engine.level.reading.front_matter import Key
 from engine.level.reading.overrides import settings_from
-from engine.world.dynamics import playable_world
+from engine.world.building import playable_world
 
 SUFFIX = ".txt"
 

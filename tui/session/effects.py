@@ -94,7 +94,7 @@ class Effects:
 
 
 def heading_of(world: World, moved: Moved) -> tuple[int, int]:
-    return world.actions[int(world.heading[moved.action, moved.outcome])].direction
+    return world.headings[moved.action][moved.outcome].direction
 
 
 def _figure(move: Seen, age: float) -> Figure:

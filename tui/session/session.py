@@ -13,7 +13,7 @@ from engine.options import Value
 from engine.run.run import Run
 from engine.run.student import StudentRule
 from engine.settings import Options, Settings, fit, settle_all
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from engine.world.world import World
 from tui.session.document import Document, as_native, unfiled
 from tui.session.playback import Notice, Playback

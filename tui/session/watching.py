@@ -9,7 +9,7 @@ from types import ModuleType
 
 from engine.errors import InputError, printable
 from engine.level.reading import LevelFile, load_level
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from engine.world.world import World
 from tui.session.background import off_thread
 from tui.session.session import Session

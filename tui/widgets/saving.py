@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.level.consistency import missing
 from engine.level.editing import completed
 from engine.level.reading import LevelFile
-from engine.level.reading.whole import missing
 from engine.run.run import Run
 from tui.navigation import Navigator
 from tui.session.document import SUFFIX, Document, as_typed

@@ -5,21 +5,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import groupby, islice
 from typing import NamedTuple
 
 from engine.errors import InputError
-from engine.level.level import MAX_SIDE, Kind, Level
+from engine.level.level import MAX_SIDE, THINGS, Kind, Level
 from engine.level.reading import detection, heading, refusals
 from engine.level.reading.cells import CellGrid, check_cells
-from engine.level.reading.formats import CS188, DIGITS, MOVINGAI, NUMBER, REWARDS, Format
+from engine.level.reading.formats import CS188, DIGITS, MOVINGAI, NATIVE, NUMBER, REWARDS, Format
 from engine.level.reading.legend import Definitions, Legend
 from engine.level.reading.lines import TOO_MANY_CELLS, Line, joined, without_outer_blanks
 from engine.level.reading.overrides import Overrides, place
+from engine.level.reading.rules import Setting
 from engine.level.reading.separated import read_separated, separator_of
 from engine.level.reading.spaces import read_spaced
 from engine.level.reading.tile_set import MAX_TILES, TOO_MANY_TILES, TileSet
-from engine.level.reading.whole import check_playable
+from engine.level.reading.whole import apply, check_playable
 
 _HEADER_LINES = 4
 _NO_SYMBOLS = "the grid has no symbols; write one such as S..G"
@@ -38,6 +40,7 @@ class BodyReader:
     defined: Definitions
     adjusted: frozenset[str]  # symbols that `--set` alone mentions, which must not change the format
     overrides: Overrides
+    settings: Sequence[Setting]
     unfinished: bool = False  # whether it may lack a start or a goal
 
     def read(self, lines: Sequence[Line]) -> Reading:
@@ -100,6 +103,7 @@ class BodyReader:
             tile_set = TileSet(legend, rules["step"] if legend.format is REWARDS else None)
             grid = _spelled(written, tile_set)
         level = Level(place(grid, tile_set, self.overrides), tile_set.tiles, format=legend.format.name, **rules)
+        level = reduce(apply, self.settings, level)
         if not self.unfinished:
             with _located_at(first):
                 check_playable(level, legend.format)
@@ -113,7 +117,9 @@ class BodyReader:
         if self.adjusted:
             in_file = {symbol: fields for symbol, fields in self.defined.items() if symbol not in self.adjusted}
             if unadjusted := detection.matching(detection.legends(text, in_file, forced), start_is_given):
-                candidates = [legend for legend in candidates if legend.format is unadjusted.format]
+                things = self.adjusted & THINGS.keys() if unadjusted.format is NATIVE else ()
+                kept = {symbol: {"kind": THINGS[symbol].kind, **self.defined[symbol]} for symbol in things}
+                candidates = detection.legends(text, {**self.defined, **kept}, unadjusted.format)
         if legend := detection.matching(candidates, start_is_given):
             return legend
         legend = detection.nearest(candidates)

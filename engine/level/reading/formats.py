@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.level.level import NATIVE_TILES, Kind, Tile
+from engine.level.level import NATIVE_TILES, THINGS, Kind, Tile
 from engine.options import MAX_MAGNITUDE
 
 FLOOR, WALL, START, GOAL, HOLE = Kind.FLOOR, Kind.WALL, Kind.START, Kind.GOAL, Kind.HOLE
@@ -42,7 +42,9 @@ class Format:
         return next((symbol for symbol, its_kind in self.symbols.items() if its_kind is kind), None)
 
 
-NATIVE = Format("native", {symbol: tile.kind for symbol, tile in NATIVE_TILES.items()} | {" ": FLOOR, "X": WALL})
+NATIVE = Format(
+    "native", {symbol: tile.kind for symbol, tile in {**NATIVE_TILES, **THINGS}.items()} | {" ": FLOOR, "X": WALL}
+)
 MOVINGAI = Format(
     "movingai", dict.fromkeys(".GS", FLOOR) | dict.fromkeys("@OTW", WALL), {"gamma": 1.0}, is_detected=False
 )

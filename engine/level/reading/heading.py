@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import dropwhile
 
+from engine.level.level import THINGS
 from engine.level.reading.detection import legends, unknown_share
 from engine.level.reading.formats import REWARDS
 from engine.level.reading.legend import SEPARATORS, Definitions
@@ -70,7 +71,8 @@ def _is_title(text: str, first_row: str, defined: Definitions, is_double_spaced:
         return False  # a row of numbers
     unknown = min(map(unknown_share, legends(text, defined)))
     is_like_a_row = unknown < 0.3 or (is_double_spaced and not set(text).isdisjoint(first_row))
-    return unknown > 0 and not (is_like_a_row and len(text) == len(first_row))
+    is_foreign = unknown > 0 or not THINGS.keys().isdisjoint(text.upper())  # a title may spell things, as SMS does
+    return is_foreign and not (is_like_a_row and len(text) == len(first_row))
 
 
 def _is_code(text: str, next_line: str, defined: Definitions) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from engine.level.level import NATIVE_TILES, Kind, Tile
+from engine.level.level import NATIVE_TILES, THINGS, Kind, Tile
 from engine.level.reading.formats import DIGITS, NATIVE, NUMBER, REWARDS, Format
 
 Definitions = Mapping[str, Mapping[str, Any]]  # symbol → the fields that were given for it
@@ -122,6 +122,12 @@ class Legend:
 
     def _usual(self, symbol: str) -> Tile:
         in_format = self.format.tile_for(symbol) or self.format.tile_for(symbol.upper())
-        if in_format and (symbol in self.grid.characters or symbol not in NATIVE_TILES):
+        is_meant = symbol in self.grid.characters or symbol not in NATIVE_TILES
+        if in_format and is_meant and symbol.upper() not in THINGS:
             return in_format
-        return self.format.plain(NATIVE.symbols.get(symbol.upper(), Kind.FLOOR))
+        return self.format.plain(usual_kind(symbol))
+
+
+def usual_kind(symbol: str) -> Kind:
+    """Of a symbol that [tiles] mentions without a kind."""
+    return Kind.FLOOR if symbol.upper() in THINGS else NATIVE.symbols.get(symbol.upper(), Kind.FLOOR)

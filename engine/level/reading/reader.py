@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from engine.level.reading.lines import one_line, split_file
 from engine.level.reading.overrides import Overrides, settings_from
 from engine.level.reading.rules import Setting, settings_of
 from engine.level.reading.unwrapping import unwrap
-from engine.level.reading.whole import apply, check_wind, idle_settings
+from engine.level.reading.whole import check_consistent, check_wind, idle_settings
 
 NO_OVERRIDES = Overrides()
 
@@ -53,12 +53,13 @@ def read_level(
     adjusted = frozenset(symbol for symbol in defined.keys() - definitions(in_file) if "kind" not in defined[symbol])
     forced = next((FORMATS[setting.value] for setting in reversed(settings) if setting.key == ("format",)), None)
 
-    title, lines = unwrap(body, defined, format_is_named=forced is not None)
-    level, legend, warnings = BodyReader(forced, defined, adjusted, overrides, unfinished).read(lines)
-    level = reduce(apply, settings, level)
+    title, lines, thin_walls = unwrap(body, defined, format_is_named=forced is not None)
+    level, legend, warnings = BodyReader(forced, defined, adjusted, overrides, settings, unfinished).read(lines)
     check_wind(level, settings)
     _refuse_absent_tiles(level, settings, adjusted)
-    level = replace(level, name=level.name or title or one_line(name))
+    level = replace(level, name=level.name or title or one_line(name), thin_walls=thin_walls)
+    if not unfinished:
+        check_consistent(level, settings)
     file = LevelFile(level, (*warnings, *idle_settings(level)), text, None, overrides)
     if legend.format is NATIVE:
         return file
@@ -73,6 +74,11 @@ def definitions(settings: Sequence[Setting]) -> Definitions:
                 defined.setdefault(symbol, {})
             case ("tiles", symbol, name):
                 defined[symbol][name] = setting.value
+    # To name a symbol as a portal's end or a door's key is to define it.
+    for fields in list(defined.values()):
+        for name, implied in (("to", {}), ("key", {"kind": Kind.KEY})):
+            if name in fields and fields[name] not in NATIVE.symbols:
+                defined.setdefault(fields[name], implied)
     return defined
 
 

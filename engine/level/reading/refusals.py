@@ -12,11 +12,11 @@ from engine.level.reading.formats import DIGITS, NATIVE, NUMBER, REWARDS
 from engine.level.reading.legend import FIELD, Definitions, Legend
 from engine.level.reading.lines import FENCE, Line, shown
 from engine.level.reading.rules import RULES, is_drawable
+from engine.wording import listed
 
 _SAMPLE_LINES, _SAMPLE_WIDTH = 50, 200
 _MOST_LISTED = 12
 _RULE_LINE = re.compile(rf"\s*+(?:(?:{'|'.join(RULES)})\s*+[=:]|\+\+\+\s*+$|---\s*+$)")
-_THIN_WALLS = re.compile(r"\s*+([+o])(?:-++\1)++\s*+")
 _LIST_OF_ROWS = re.compile(r"""[=:(]\s*+(\[)\s*+(?:[\["']|$)""")
 _DATA_LINES = (
     (re.compile(r"""^[\s{]*+["']?[^\W\d][\w .-]*+["']?\s*+[=:]"""), "a list of settings"),
@@ -36,8 +36,6 @@ def other_data(lines: Sequence[Line], defined: Definitions, could_be_digits: boo
     """For a text that failed to read: the refusal to give instead, if it was never a grid of cells."""
     filled = [line for line in lines if not line.is_blank][:_SAMPLE_LINES]
     first, texts = filled[0], [line.text[:_SAMPLE_WIDTH] for line in filled]
-    if _THIN_WALLS.fullmatch(first.text) and "-" not in defined:
-        return first.error("walls drawn between cells cannot be read; give each wall a cell of its own, as in S.#.G")
     if not could_be_digits and are_coordinates(filled):
         return not_drawn(first, "a list of coordinates")
     for line, text in zip(filled, texts, strict=True):
@@ -121,7 +119,7 @@ def matrix_of_numbers(lines: Sequence[Line], legend: Legend) -> InputError | Non
         return None
     options = ["--format rewards"]
     options += [f"--{kind} R,C" for kind in (Kind.START, Kind.GOAL) if not rewards.has(kind)]
-    message = f"this is a matrix of numbers; if they are the rewards for entering cells, use {_listed(options)}"
+    message = f"this is a matrix of numbers; if they are the rewards for entering cells, use {listed(options)}"
     if are_digits:
         message += f". If the digits stand for tiles, name each, as in --tile {max(numbers):g}=wall"
     return next(line for line in lines if not line.is_blank).error(message)
@@ -152,7 +150,7 @@ def unknown_symbols(lines: Sequence[Line], legend: Legend) -> InputError:
         names.append(f"{more} more")
     noun = "symbol" if len(names) == 1 else "symbols"
     where = "" if legend.format is NATIVE else f" in a {legend.format.name} grid"
-    return line.error(f"unknown {noun} {_listed(names)}{where}; {_remedy(symbols, legend)}", column)
+    return line.error(f"unknown {noun} {listed(names)}{where}; {_remedy(symbols, legend)}", column)
 
 
 def _is_prose(line: Line, lines: Sequence[Line], legend: Legend) -> bool:
@@ -181,9 +179,5 @@ def _remedy(symbols: Sequence[str], legend: Legend) -> str:
     if not tiles:
         return f"replace {pronoun} with one of {known}"
     option = "--tile " + (f'"{tiles[0]}=wall"' if tiles[0] == "'" else f"'{tiles[0]}=wall'")
-    which = pronoun if len(tiles) == len(symbols) else _listed(tiles)
+    which = pronoun if len(tiles) == len(symbols) else listed(tiles)
     return f"use one of {known}, or give {which} a kind with {option} (or floor, hole…) or [tiles]"
-
-
-def _listed(words: Sequence[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from engine.actions import DIRECTIONS
 from engine.errors import InputError, suggestion
-from engine.level.level import COLOURS, MAX_SIDE, Kind
+from engine.level.level import AT_RANDOM, COLOURS, MAX_SIDE, Kind
 from engine.level.reading.formats import FORMATS
 from engine.level.reading.front_matter import Key
 from engine.level.reading.lines import one_line, shown
@@ -70,6 +71,18 @@ def _moves(name: str, value: Any) -> int:
     return int(value)
 
 
+def _move_count(name: str, value: Any) -> int:
+    if type(value) not in (int, float) or not 0 <= value <= MAX_MAGNITUDE or value % 1:
+        raise _refusal(name, "a whole number of moves, such as 1000", value)
+    return int(value)
+
+
+def _symbol(name: str, value: Any) -> str:
+    if type(value) not in (str, int) or not is_drawable(str(value)):
+        raise _refusal(name, 'one symbol in quotes, such as "a"', value)
+    return str(value)
+
+
 def _wind(name: str, value: Any) -> tuple[int, ...]:
     if not isinstance(value, list) or any(type(push) is not int or abs(push) > MAX_SIDE for push in value):
         raise _refusal(name, f"a list of whole numbers from -{MAX_SIDE} to {MAX_SIDE}, such as [0, 1, 0]", value)
@@ -97,6 +110,14 @@ RULES: Mapping[str, Check] = {
     "gusts": _switch,
     "wall_moves": _switch,
     "pay": partial(_word, ("enter", "leave")),
+    "bump": _reward,
+    "stay": _switch,
+    "slip_to": partial(_word, ("sides", "others", "any", "stay")),
+    "starts": partial(_word, ("marked", "anywhere")),
+    "endless": _switch,
+    "last_coin": _reward,
+    "delivery": _reward,
+    "mistake": _reward,
 }
 TABLES: Mapping[str, Check] = dict.fromkeys(("tiles", "learner", "stage"), _table)
 TILE_RULES: Mapping[str, Check] = {
@@ -106,6 +127,12 @@ TILE_RULES: Mapping[str, Check] = {
     "reward_sd": partial(_number, 0, MAX_MAGNITUDE),
     "name": _text,
     "colour": _colour,
+    "key": _symbol,
+    "to": _symbol,
+    "walk": partial(_word, (AT_RANDOM, *DIRECTIONS)),
+    "push": partial(_word, DIRECTIONS),
+    "until": _move_count,
+    "from": _move_count,
 }
 
 
@@ -129,8 +156,8 @@ def _checked(key: Key, value: Any) -> tuple[Key, Any]:
         case ("tiles", symbol):
             _check_tile(symbol, value)
             return key, value
-        case ("tiles", _, name):
-            return key, _check_of(name, TILE_RULES)(name, value)
+        case ("tiles", symbol, name):
+            return ("tiles", symbol, "from_" if name == "from" else name), _check_of(name, TILE_RULES)(name, value)
         case ("learner", name):
             _refuse_stray_rule(name, OPTIONS)
             return ("learner", option_name(name)), parse_option(option_name(name), value)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from engine.errors import InputError
-from engine.level.level import BUILT_IN, Kind, Tile
+from engine.level.level import BUILT_IN, THINGS, Kind, Tile
 from engine.level.reading.formats import CS188, REWARDS
 from engine.level.reading.legend import Legend
 
@@ -55,6 +55,9 @@ class TileSet:
         spelling, tile = self._legend.spelling(symbol), self._legend.tile_for(symbol)
         assert tile is not None
         if spelling in self._legend.defined:
+            return spelling
+        if spelling in THINGS:
+            self.tiles[spelling] = tile
             return spelling
         if spelling in self._legend.format.symbols or tile == Tile(Kind.FLOOR, self._step):
             return self.symbol_of(tile.kind)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from engine.level.reading.detection import is_row
+from engine.level.reading.drawing import is_drawing, read_drawing
 from engine.level.reading.formats import NUMBER
 from engine.level.reading.heading import split_title
 from engine.level.reading.legend import FIELD, SEPARATORS, Definitions
@@ -21,19 +23,27 @@ _SINGLE_QUOTED = re.compile(r"\s*+(?:'[^']*+'[\s,;]*+)*+")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 
 
-def unwrap(body: Excerpt, defined: Definitions, format_is_named: bool) -> tuple[str, Sequence[Line]]:
-    """The title, if there is one, and the lines of the grid. A mark that is defined as a tile wraps nothing."""
+class Unwrapped(NamedTuple):
+    title: str
+    lines: Sequence[Line]
+    thin_walls: tuple[str, ...] = ()
+
+
+def unwrap(body: Excerpt, defined: Definitions, format_is_named: bool) -> Unwrapped:
+    """A mark that is defined as a tile wraps nothing."""
     body = _without_sep_line(_with_plain_characters(body, defined))
     title, body = split_title(body, defined)
     inside = inside_fence(body, defined)
     if inside is not body and not title:
         title, inside = split_title(inside, defined)
+    if "-" not in defined and is_drawing(inside):
+        return Unwrapped(title, *read_drawing(inside.lines()))
     if rows := list_rows(inside, defined, format_is_named):
-        return title, rows
+        return Unwrapped(title, rows)
     lines: Sequence[Line] = inside.lines()
     for step in (_without_comments, _with_double_quotes, _with_decimal_points, table_rows):
         lines = step(lines, defined)
-    return title, lines
+    return Unwrapped(title, lines)
 
 
 def _with_plain_characters(body: Excerpt, defined: Definitions) -> Excerpt:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.errors import InputError
+from engine.level.consistency import contradictions, missing
 from engine.level.level import Kind, Level
 from engine.level.reading.formats import CS188, REWARDS, Format
 from engine.level.reading.rules import Setting
@@ -33,11 +34,11 @@ def _error_at_last(settings: Sequence[Setting], names: Sequence[str], message: s
     return culprits[-1].error(message) if culprits else InputError(message)
 
 
-def missing(level: Level) -> list[Kind]:
-    """Which of a start and a goal the level needs. A hole will do for a goal."""
-    kinds = {tile.kind for tile in level.tiles_used}
-    needs = {Kind.START: {Kind.START}, Kind.GOAL: {Kind.GOAL, Kind.HOLE}}
-    return [kind for kind, any_of in needs.items() if kinds.isdisjoint(any_of)]
+def check_consistent(level: Level, settings: Sequence[Setting]) -> None:
+    """Points at the last of the settings that take part in a contradiction."""
+    for keys, message in contradictions(level):
+        culprits = [setting for setting in settings if any(setting.key[: len(key)] == key for key in keys)]
+        raise culprits[-1].error(message) if culprits else InputError(message)
 
 
 def check_playable(level: Level, written_in: Format) -> None:
@@ -51,13 +52,19 @@ def check_playable(level: Level, written_in: Format) -> None:
         raise InputError(f"no start; add {'an' if symbol in 'SAa' else 'a'} {symbol} or use --start R,C")
     if Kind.GOAL in lacks:
         symbol = written_in.symbol_of(Kind.GOAL) or ("number" if written_in is CS188 else None)
-        raise InputError(f"no goal or hole; {f'add a {symbol} or ' if symbol else ''}use --goal R,C")
+        remedies = f"{f'add a {symbol} or ' if symbol else ''}use --goal R,C"
+        raise InputError(f"no goal or hole; {remedies}, or set endless = true for a task with no end")
 
 
 def idle_settings(level: Level) -> list[str]:
     """Warnings about values that can have no effect."""
-    return [
+    warnings = [
         f"the reward of {symbol} is never paid, since a move into a wall pays for the cell that the agent stays in"
         for symbol, tile in level.tiles.items()
         if tile.kind is Kind.WALL and (tile.reward is not None or tile.reward_sd)
     ]
+    if level.last_coin is not None and not level.has(Kind.COIN):
+        warnings.append("last_coin is never paid, since the level has no coins")
+    if not level.has_passenger and level.has(Kind.STAND):
+        warnings.append("there is no passenger, since that takes two stands or more")
+    return warnings

@@ -12,6 +12,7 @@ import numpy as np
 
 from engine.algorithms.registry import STUDENT
 from engine.errors import InputError
+from engine.level.level import Kind
 from engine.level.reading import FORMATS, read_level
 from engine.run import starting
 from engine.run.checkpoints import Checkpoint, Checkpoints
@@ -24,7 +25,7 @@ from engine.runtime.agent import LARGEST_VALUE, Now
 from engine.runtime.recording import AGAINST, TRACED
 from engine.runtime.records import Moved, Update
 from engine.settings import Settings, fit, parse_options
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from engine.world.world import DEFAULT_GAMMA, World
 
 Record = TypeVar("Record")
@@ -114,7 +115,7 @@ def _count(number: Any) -> int:
 def _world(archive: zipfile.ZipFile, number: int, format_name: str, version: int) -> World:
     require(format_name == "native" or format_name in FORMATS)
     world = build_world(replace(read_level(_text(archive, level_entry(number))).level, format=format_name))
-    if version == 1 and world.level.gamma is None and world.has_holes and world.gamma != DEFAULT_GAMMA:
+    if version == 1 and world.level.gamma is None and world.level.has(Kind.HOLE) and world.gamma != DEFAULT_GAMMA:
         # In version 1 a level with holes had the usual discount, and so the usual holes, however long its routes.
         return build_world(replace(world.level, gamma=DEFAULT_GAMMA))
     return world

@@ -34,7 +34,7 @@ def save_run(run: Run, path: Path) -> None:
     """Replaces an earlier saved run, and no other kind of file."""
     check_output(path, SAVED_RUN)
     points = [*run.checkpoints, run.here]
-    worlds = list(dict.fromkeys([point.state.world for point in points] + [change.world for change in run.changes]))
+    worlds = list(dict.fromkeys([*(point.state.last_layout for point in points), *(one.world for one in run.changes)]))
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(INDEX, json.dumps(_index(run, points, worlds), allow_nan=False))
@@ -70,7 +70,7 @@ def _index(run: Run, points: list[Checkpoint], worlds: list[World]) -> dict[str,
         "frontier": _columns(run.frontier if run.step < run.furthest else None),
         "states": [
             {
-                **setup(state.world, state.settings),
+                **setup(state.last_layout, state.settings),
                 "changes": changes,
                 "now": asdict(state.now),
                 "moved": state.moved and state.moved._asdict(),

@@ -14,7 +14,7 @@ from engine.level.generators import generate
 from engine.level.reading import load_level
 from engine.settings import settle
 from engine.training import train
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from tests.engine.runs import WORLDS, bits, compiled_run_of, drive, run_of, settings_of
 from tests.engine.solver.worlds import CLASSICS, RIGHT, UP, world_of
 
@@ -89,9 +89,7 @@ def test_a_slip_reports_the_intended_move_and_the_real_one():
     world = world_of("...G/.S..", slip=1)
     moved = drive(run_of(world), UP).state.moved
     assert moved.action == UP and moved.events & SLIPPED
-    assert (
-        world.cell_of(moved.next_state) == (1, 1 + KING_MOVES[world.heading[UP, moved.outcome]].direction[1]) != (1, 1)
-    )
+    assert world.cell_of(moved.next_state) == (1, 1 + world.headings[UP][moved.outcome].direction[1]) != (1, 1)
 
 
 def test_a_policy_on_ice_is_judged_by_its_success():

@@ -7,7 +7,7 @@ from engine.campaign.measures import MEASURES
 from engine.campaign.stage_table import read_stage
 from engine.errors import InputError
 from engine.level.reading import load_level, read_level
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 
 GUIDE = (Path(__file__).parents[3] / "docs" / "stages.md").read_text(encoding="utf-8")
 # One way to go and nothing left to chance: after k episodes V is 1 - (1 - alpha)^k.

@@ -11,7 +11,7 @@ from engine.level import editing
 from engine.level.editing import Draft
 from engine.level.level import NATIVE_TILES, Kind, Level, Tile
 from engine.level.writing import write_level
-from engine.world.dynamics import playable_world
+from engine.world.building import playable_world
 
 LEVEL = Level(("S.#.", "..#.", ".#.G"), name="small")
 CELLS = st.tuples(st.integers(0, 30), st.integers(0, 30))

@@ -8,7 +8,7 @@ from engine.events import LOST, WON
 from engine.level.generators import STARTER_LEVEL, generate
 from engine.level.reading import read_level
 from engine.level.writing import write_level
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 
 KINDS = ("maze", "rooms", "lake")
 SIZES = [*(size for size in product(range(1, 7), repeat=2) if size != (1, 1)), (20, 31), (33, 12)]
@@ -43,7 +43,7 @@ def test_a_lake_is_ice_that_can_be_crossed_without_risk():
         world = build_world(generate("lake", *size, seed))
         safe = ~(world.events & LOST != 0).any(axis=2, keepdims=True) & world.possible
         assert (world.moves_until(WON, safe)[world.reached_by(safe)] > 0).all()
-    assert world.has_holes
+    assert "H" in world.level.symbols_used
     assert (world.level.slip, world.level.step, world.reward.min(), world.reward.max()) == (2 / 3, 0, 0, 1)
 
 

@@ -1,10 +1,11 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.level.level import NATIVE_TILES, Kind, Level, Tile
+from engine.level.level import NATIVE_TILES, THINGS, Kind, Level, Tile, thin_walls_of
 from engine.level.reading import read_level, with_rule
 from engine.level.reading.lines import one_line
 from engine.level.writing import write_level
@@ -39,7 +40,20 @@ LAYOUTS = [
 ]
 
 shares, rewards = st.floats(0, 1), st.floats(-1e12, 1e12)
-tiles = st.builds(Tile, st.sampled_from(Kind), st.none() | rewards, st.none() | shares, st.floats(0, 9))
+directions, moves = st.sampled_from(["up", "left"]), st.none() | st.integers(0, 10**6)
+tiles = st.builds(
+    Tile,
+    st.sampled_from(Kind),
+    st.none() | rewards,
+    st.none() | shares,
+    st.floats(0, 9),
+    key=st.sampled_from("KG"),
+    to=st.sampled_from(["", "S"]),
+    walk=st.just("random") | directions,
+    push=st.just("") | directions,
+    until=moves,
+    from_=moves,
+)
 stage_values = st.recursive(
     st.integers(-9, 9) | st.text(max_size=4) | st.booleans() | st.just("\x1b\n+++\n"),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from("ab"), inner, max_size=2),
@@ -49,12 +63,14 @@ stage_values = st.recursive(
 
 @st.composite
 def levels(draw):
-    defined = {**NATIVE_TILES, **draw(st.dictionaries(st.sampled_from(".#HgX~,;\"'\\+1Fé"), tiles, max_size=4))}
+    defined = {**NATIVE_TILES, **draw(st.dictionaries(st.sampled_from(".#HgX~,;\"'\\+1Fé$M|"), tiles, max_size=4))}
+    defined |= {symbol: THINGS[symbol] for symbol in draw(st.sets(st.sampled_from("KD$")))}
     defined["G"] = replace(draw(tiles), kind=Kind.GOAL)
     width = draw(st.integers(2, 4))
     rows = draw(st.lists(st.text(sorted(defined), min_size=width, max_size=width), max_size=2))
     wind = draw(st.just(()) | st.tuples(*[st.integers(-2, 2)] * width))
     learner = {"alpha": st.sampled_from([0.1, 1.0, "1/n"]), "max_steps": st.integers(1, 10**9), "q0": rewards}
+    sides = np.reshape(draw(st.just([0] * 12) | st.lists(st.integers(0, 3), min_size=12, max_size=12)), (3, 4))
     return Level(
         (*rows, "S".ljust(width, "G")),
         defined,
@@ -68,6 +84,11 @@ def levels(draw):
         gusts=bool(wind) and draw(st.booleans()),
         wall_moves=draw(st.booleans()),
         pay=draw(st.sampled_from(["enter", "leave"])),
+        bump=draw(st.none() | rewards),
+        stay=draw(st.booleans()),
+        slip_to=draw(st.sampled_from(["sides", "any"])),
+        last_coin=draw(st.none() | rewards),
+        thin_walls=thin_walls_of(sides[: len(rows) + 1, :width]),
         learner=draw(st.fixed_dictionaries({}, optional=learner)),
         stage=draw(st.dictionaries(st.sampled_from("ab"), stage_values, max_size=2)),
     )
@@ -76,7 +97,7 @@ def levels(draw):
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(levels(), st.sampled_from(LAYOUTS))
 def test_a_written_level_reads_back_unchanged(level, like):
-    assert read_level(write_level(level, like)).level == level
+    assert read_level(write_level(level, like), unfinished=True).level == level
 
 
 @pytest.mark.parametrize("text", ["SFH\nFFG", "S _ 5\n-1 1 -2", '+++\nformat = "cs50"\n+++\nA  B'])

@@ -12,6 +12,7 @@ from engine.run import starting
 from engine.run.run import Run
 from engine.run.saved import load_run, save_run
 from engine.runtime.agent import NO_ACTION
+from engine.world.building import build_world
 from tests.engine.runs import AGENTS, WORLDS, bits, compiled_run_of, interpreted, settings_of
 
 LEVELS = st.sampled_from(range(len(WORLDS)))
@@ -85,7 +86,7 @@ def do(run, script, deed, value, path):
         case "tweak":
             change(run, script, None, replace(state.settings, **value))
         case "level":
-            change(run, script, replace(WORLDS[value]), state.settings)
+            change(run, script, build_world(WORLDS[value].level), state.settings)
         case "mark":
             run.mark()
         case "save":

@@ -13,7 +13,7 @@ from engine.level.editing import boxed, painted
 from engine.level.generators import generate
 from engine.level.level import Tile
 from engine.solver import optimal, solve
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from tests.engine.solver.test_against_fractions import worlds
 
 SIDE = 26  # enough states for sparse LU

@@ -10,11 +10,11 @@ from tests.engine.solver.worlds import CLASSICS, DOWN, LEFT, RIGHT, UP, world_of
 @pytest.mark.parametrize(
     ("grid", "actions", "pay", "expected"),
     [
-        ("S.G", [RIGHT, RIGHT], "enter", Walk("goal", 2, ((0, 0), (0, 1), (0, 2)))),
-        ("S.G", [RIGHT, RIGHT, 0], "leave", Walk("goal", 2, ((0, 0), (0, 1), (0, 2)))),
-        ("HSG", [LEFT], "enter", Walk("hole", 1, ((0, 1), (0, 0)))),
-        ("S.G", [RIGHT, LEFT], "enter", Walk("loop", 2, ((0, 0), (0, 1), (0, 0)))),
-        ("SCSG", [RIGHT, RIGHT], "enter", Walk("loop", 1, ((0, 0), (0, 1)))),
+        ("S.G", [RIGHT, RIGHT], "enter", Walk("goal", 2, ((0, 0), (0, 1), (0, 2)), (0, 1))),
+        ("S.G", [RIGHT, RIGHT, 0], "leave", Walk("goal", 2, ((0, 0), (0, 1), (0, 2)), (0, 1, 2))),
+        ("HSG", [LEFT], "enter", Walk("hole", 1, ((0, 1), (0, 0)), (0,))),
+        ("S.G", [RIGHT, LEFT], "enter", Walk("loop", 2, ((0, 0), (0, 1), (0, 0)), (0, 1, 0))),
+        ("SCSG", [RIGHT, RIGHT], "enter", Walk("loop", 1, ((0, 0), (0, 1)), (0,))),
     ],
 )
 def test_walks(grid, actions, pay, expected):

@@ -1,7 +1,7 @@
 """Small worlds for tests, built without the level reader."""
 
-from engine.level.level import NATIVE_TILES, Kind, Level, Tile
-from engine.world.dynamics import build_world
+from engine.level.level import NATIVE_TILES, THINGS, Kind, Level, Tile
+from engine.world.building import build_world
 
 UP, RIGHT, DOWN, LEFT, UP_RIGHT, DOWN_RIGHT, DOWN_LEFT, UP_LEFT = range(8)
 
@@ -10,7 +10,7 @@ def world_of(grid, goal=None, hole=None, tiles=None, **rules):
     """Rows are separated by `/`. A number in `tiles` is a floor with that reward."""
     tiles = {symbol: tile if isinstance(tile, Tile) else Tile(reward=tile) for symbol, tile in (tiles or {}).items()}
     endings = {"G": Tile(Kind.GOAL, goal), "H": Tile(Kind.HOLE, hole), "1": Tile(Kind.GOAL, 1), "F": Tile()}
-    return build_world(Level(tuple(grid.split("/")), {**NATIVE_TILES, **endings, **tiles}, **rules))
+    return build_world(Level(tuple(grid.split("/")), {**NATIVE_TILES, **THINGS, **endings, **tiles}, **rules))
 
 
 def lake(grid, **rules):

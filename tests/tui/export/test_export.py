@@ -6,7 +6,7 @@ import pytest
 
 import engine
 from engine.level.generators import generate
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from tui.export.curves import SvgSeries, curves_svg
 from tui.export.results import results_csv, results_svg
 from tui.export.states import numbers_board, run_files

@@ -5,7 +5,7 @@ from engine.algorithms.registry import AGENTS
 from engine.level.reading import load_level, read_level
 from engine.run.saved import load_run, save_run
 from engine.settings import fit
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from tests.tui.game import opening_of
 from tui.session.session import Opening, Session, chosen_options
 

@@ -7,7 +7,7 @@ from engine.level.reading import load_level
 from engine.run.run import Run
 from engine.run.student import StudentRule
 from engine.settings import fit
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from tests.tui.keeping import episodes_in, saved, trained
 from tui.session.run_file import ProgressAtRiskError, RunFile, RunSummary
 

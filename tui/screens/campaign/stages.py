@@ -17,7 +17,7 @@ from engine.experiment.experiment import Experiment
 from engine.level.reading import LevelFile, Overrides, load_level
 from engine.options import Value
 from engine.wording import spelt
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from engine.world.world import World
 from tui.session.session import Opening, Session
 

@@ -13,7 +13,7 @@ from engine.arrays import Ints
 from engine.errors import InputError
 from engine.level.level import Level
 from engine.level.reading.whole import idle_settings
-from engine.world.dynamics import playable_world
+from engine.world.building import playable_world
 from engine.world.world import World
 from tui.session.analysis import QUICK_STATES
 from tui.session.background import BackgroundAnswer, in_background

@@ -13,7 +13,7 @@ from engine.actions import Action
 from engine.errors import InputError, printable
 from engine.level.editing import flooded
 from engine.level.level import Level
-from engine.world.dynamics import playable_world
+from engine.world.building import playable_world
 from engine.world.world import World
 from tui.panels.overlays import cycled
 from tui.render.board.scene import Scene

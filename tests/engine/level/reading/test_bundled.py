@@ -5,7 +5,7 @@ import pytest
 
 import levels
 from engine.level.reading import load_level, read_level
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 
 GUIDE = Path(__file__).parents[4] / "docs" / "levels.md"
 

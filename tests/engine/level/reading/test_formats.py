@@ -6,7 +6,7 @@ import pytest
 from engine.errors import InputError
 from engine.level.level import Kind, Level, Tile
 from engine.level.reading import Overrides, read_level
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 
 MAP = "type octile\nheight 2\nwidth 4\nmap\n.G@S\nOTW.\n"
 

@@ -45,8 +45,6 @@ def test_other_data_is_not_a_drawn_grid(text):
 @pytest.mark.parametrize(
     ("text", "line", "column", "cause"),
     [
-        ("+--+--+\n|S  G |\n+--+--+", 1, 1, "walls drawn between cells"),
-        ("o---o---o\n| S   G |\no---o---o", 1, 1, "walls drawn between cells"),
         ("[[2, 0, 1],\n [0, 3],\n [0, 0, 0]]", 2, 7, "this row has 2 cells, the others 3"),
         ("['S..', '.G', '...']", 1, 12, "this row has 2 cells, the others 3"),
         ("| S | . |\n|---|---|\n| . | . |\n| . | . | G |", 4, 11, "this row has 3 cells, the others 2"),
@@ -91,7 +89,7 @@ def test_a_refusal_names_the_cause_and_its_place(text, line, column, cause):
 @pytest.mark.parametrize(
     ("text", "line", "column", "names"),
     [
-        ("S,.,k\np,k,G\nm,.,.", 1, 5, "symbols k, p and m;"),
+        ("S,.,j\np,j,G\nn,.,.", 1, 5, "symbols j, p and n;"),
         ("Sooz\nqooG", 1, 2, "symbols o, z and q;"),
         ("S 0 1\n0 0 G", 1, 3, "symbols 0 and 1;"),
         ("2 0 9\n0 0 3", 1, 5, "symbol 9 in a digits grid"),
@@ -99,7 +97,7 @@ def test_a_refusal_names_the_cause_and_its_place(text, line, column, cause):
         # None of these rows may pass for a comment, a title or a fence.
         ("########\n#  ab  #\n#S    G#\n########", 2, 4, "symbols a and b;"),
         ("S....\n#.Z.\n....G", 2, 3, "symbol Z;"),
-        ("S   #\n# K\n#   G", 2, 3, "symbol K;"),
+        ("S   #\n# J\n#   G", 2, 3, "symbol J;"),
         ("S**.\n\n....\n\nS..G", 1, 2, "symbol *;"),
         ("~~~\nS.G\n~~~", 1, 1, "symbol ~;"),
         ("|S..|\n|..G|", 1, 1, "symbol |;"),

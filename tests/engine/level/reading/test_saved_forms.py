@@ -117,7 +117,7 @@ def test_a_walled_grid_loses_its_margins_without_a_warning():
         ("2,4\nS..\n..G", 1, 1, "the grid has 2 and 3"),
         ("S...\n..,.\n...G", 2, 1, "put a comma between all cells"),
         ("S..\n\t..\n..G", 2, 1, "tab"),
-        ("My new level\nS..G", 1, 1, "blank line after it"),
+        ("Our new level\nS..G", 1, 1, "blank line after it"),
         ("gamma = 0.9\nS..G", 1, 2, "between two lines of +++"),
         ("S.\u200bG", 1, 3, "U+200B"),
         ("\n...G", 2, 1, "no start; add an S or use --start"),

@@ -7,7 +7,7 @@ import pytest
 from engine.errors import InputError
 from engine.level.reading import read_level
 from engine.run.saved import is_saved_run, load_run, save_run
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from tests.engine.runs import AGENTS, WORLDS, bits, drive, run_of
 from tests.engine.solver.worlds import DOWN, LEFT, RIGHT, UP, world_of
 

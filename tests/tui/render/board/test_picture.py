@@ -10,7 +10,7 @@ from rich.color import Color, ColorSystem
 import engine
 from engine import solver
 from engine.level.generators import generate
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from tui.render.board.camera import Camera, paint_board
 from tui.render.board.ground import Ground
 from tui.render.board.layer import BoardLayer

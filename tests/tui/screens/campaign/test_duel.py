@@ -5,7 +5,7 @@ import pytest
 from engine.level.reading import read_level
 from engine.settings import settle
 from engine.training import train
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from tests.tui.game import Clock, playing
 from tui.screens.duel.duel import Duel
 from tui.screens.play.screen import PlayScreen

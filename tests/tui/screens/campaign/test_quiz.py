@@ -8,7 +8,7 @@ from engine.errors import InputError
 from engine.level.reading import load_level, read_level
 from engine.run.run import Run
 from engine.settings import parse_agent, settle
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from tests.tui.game import Clock, opening_of, playing
 from tui.render.lines import text_of
 from tui.render.palette import DARK

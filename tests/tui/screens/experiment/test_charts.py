@@ -3,7 +3,7 @@ import pytest
 import engine
 from engine.experiment.configurations import configurations_of
 from engine.level.reading import load_level
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from tui.render.lines import text_of
 from tui.render.palette import DARK
 from tui.reports.charts import EXPLORING, views_of

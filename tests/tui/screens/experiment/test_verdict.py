@@ -5,7 +5,7 @@ from engine.experiment.batch import Result
 from engine.experiment.configurations import configurations_of
 from engine.experiment.statistics import RunStatistics
 from engine.level.reading import load_level
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from tui.reports.verdicts import conclusion
 
 WORLD = build_world(load_level("cliff").level)

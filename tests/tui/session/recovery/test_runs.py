@@ -7,7 +7,7 @@ import pytest
 
 from engine.campaign.progress import Progress
 from engine.level.reading import read_level
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from tests.tui.game import Clock, playing
 from tests.tui.keeping import choose, copied_episodes, copies_written, episodes_in, trained
 from tests.tui.screens.editor.driving import press

@@ -1,0 +1,1 @@
+"""One file for each mechanic. `engine.world.dynamics` puts them in the order of a turn."""
