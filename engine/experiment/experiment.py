@@ -58,8 +58,11 @@ class Experiment:
         """Stop soon, keeping the results of whole blocks."""
         self._cancelled.set()
 
+    def runner_for(self, configuration: Configuration) -> SeedRunner:
+        return SeedRunner(configuration, self._greedy_trials)
+
     def run(self, on_progress: Callable[[int], None] = lambda done: None) -> None:
-        runners = [SeedRunner(configuration, self._greedy_trials) for configuration in self.configurations]
+        runners = list(map(self.runner_for, self.configurations))
         for runner in runners:
             runner.learner.compile()
         jobs, lock = self._jobs(), threading.Lock()

@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.level.level import Cell, Level
 from tui.render.board.actors import draw_actors, draw_flat_cursor
+from tui.render.board.fog import draw_fog
 from tui.render.board.ground import Ground
 from tui.render.board.lettering import Lettering
 from tui.render.board.picture import Picture
@@ -76,6 +77,7 @@ def paint_board(
     else:
         Lettering(picture, ground).write()
         _write_wind(picture, scene.layer.level, view, palette)
+    draw_fog(picture, ground)
     draw_actors(picture, ground)
     surface = picture.surface()
     draw_flat_cursor(surface, ground)

@@ -132,6 +132,7 @@ class Scene:
     agent: Figure | None = None
     cursor: Cell | None = None
     hides_rewards: bool = False
+    seen: Bools | None = None  # by row and column; the other cells are under fog
 
     @property
     def shows_q(self) -> bool:

@@ -181,7 +181,7 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
         await self.app.push_screen(Choice("Run until…", labels), run)
 
     async def explain_cell(self) -> None:
-        from tui.screens.play.why import Why
+        from tui.widgets.why import Why
 
         session, trainer, cell = self.session, self.session.trainer, self.view.inspected
 

@@ -16,6 +16,7 @@ from tui.navigation import Navigator
 from tui.panels import bars, curves
 from tui.panels.bars import timeline
 from tui.panels.frames import frame_of
+from tui.panels.inspector import inspector_line, inspector_lines
 from tui.panels.overlays import Overlays, scene_of
 from tui.panels.poster import poster_lines
 from tui.panels.update import update_lines
@@ -26,7 +27,6 @@ from tui.render.palette import Palette
 from tui.reports.charts import most_telling, title_of
 from tui.screens.play import footnote
 from tui.screens.play.arrangement import FULL_TEXT, Arrangement, arrange
-from tui.screens.play.inspector import inspector_line, inspector_lines
 from tui.session.analysis import QUICK_STATES
 from tui.session.session import Session
 from tui.widgets.board import Board
