@@ -2,16 +2,16 @@
 
 import asyncio
 import sys
-from pathlib import Path
+from importlib.util import find_spec
 
-import levels
+from engine import levels
 from engine.level.reading import load_level
 from tui.app import GridApp
 from tui.session.session import Opening
 
 
 async def main():
-    assert Path(levels.__file__).is_relative_to(sys.prefix)
+    assert levels.path_of("cliff").is_relative_to(sys.prefix) and find_spec("levels") is None
     assert len(levels.stages()) == 10 and all(load_level(name) for name in levels.names())
     app = GridApp(Opening(load_level("cliff"), paused=True))
     async with app.run_test() as pilot:

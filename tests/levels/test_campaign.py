@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-import levels
+from engine import levels
 from engine.campaign.stage_table import read_stage
 from engine.level.reading import load_level
 from engine.world.building import build_world

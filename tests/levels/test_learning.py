@@ -3,8 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-import levels
-from engine import solver
+from engine import levels, solver
 from engine.world.building import build_world
 from tests.levels.trials import FOREVER, compare, runs_of, world_of
 

@@ -6,8 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-import levels
-from engine import solver
+from engine import levels, solver
 from engine.events import BUMPED, WON
 from engine.run.learner import Breakpoint
 from tests.levels.trials import FOREVER, compare, greedy_walks, runs_of, trained, world_of

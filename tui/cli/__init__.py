@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import click
 
-import levels
+from engine import levels
 from engine.errors import InputError, printable
 from tui.cli.commands import COMMANDS, play
 from tui.cli.console import complain

@@ -4,8 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator
 
-import levels
-from engine import solver
+from engine import levels, solver
 from engine.analysis.level_faults import level_faults
 from engine.analysis.reference import best_policy
 from engine.errors import InputError, printable

@@ -6,8 +6,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-import levels
-from engine import api
+from engine import api, levels
 from engine.algorithms.registry import STUDENT
 from engine.campaign.stage_table import read_stage
 from engine.errors import InputError

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import levels
+from engine import levels
 from engine.errors import InputError
 from engine.files import write_atomically
 from engine.level.editing import Draft, resized
@@ -22,7 +22,7 @@ SUFFIX = ".txt"
 
 
 def is_bundled(path: Path) -> bool:
-    return Path(os.path.realpath(path)).is_relative_to(Path(levels.__file__).resolve().parent)
+    return Path(os.path.realpath(path)).is_relative_to(levels.FOLDER.resolve())
 
 
 def as_native(level: Level) -> Level:

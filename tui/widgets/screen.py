@@ -14,7 +14,7 @@ from textual.dom import DOMNode
 from textual.geometry import Size
 from textual.screen import Screen
 
-import levels
+from engine import levels
 from engine.actions import KING_MOVES, STRAIGHT_MOVES
 from engine.level.reading import load_level
 from tui.navigation import Navigator

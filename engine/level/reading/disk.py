@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-import levels
+from engine import levels
 from engine.errors import InputError, printable
 from engine.level.level import Kind
 from engine.level.reading import detection

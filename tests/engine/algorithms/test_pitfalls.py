@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-import levels
+from engine import levels
 from engine.actions import KING_MOVES
 from engine.events import SLIPPED, TRUNCATED
 from engine.experiment.configurations import configurations_of

@@ -6,7 +6,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 
 import engine
-import levels
+from engine import levels
 
 UP, RIGHT, DOWN, LEFT = range(4)
 

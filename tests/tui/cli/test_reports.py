@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import levels
+from engine import levels
 
 
 def test_solve_gives_grids_with_nulls(gridtui):

@@ -1,6 +1,6 @@
 import pytest
 
-import levels
+from engine import levels
 from engine.algorithms.registry import AGENTS
 from engine.level.reading import load_level, read_level
 from engine.run.saved import load_run, save_run

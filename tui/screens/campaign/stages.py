@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import levels
+from engine import levels
 from engine.campaign.measures import MEASURES
 from engine.campaign.progress import MOST_STARS, Progress
 from engine.campaign.stage import Score, Stage

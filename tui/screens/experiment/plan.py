@@ -6,8 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
-import levels
-from engine import api
+from engine import api, levels
 from engine.algorithms.registry import Q_LEARNING, STUDENT, is_varied
 from engine.errors import InputError
 from engine.experiment.configurations import parse_sweep

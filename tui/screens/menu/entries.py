@@ -7,7 +7,7 @@ from typing import Literal
 
 from rich.cells import cell_len, chop_cells
 
-import levels
+from engine import levels
 from engine.errors import printable
 from engine.level.reading import levels_in
 from tui.session.recovery.store import RecoveryCopy, newest_first

@@ -11,7 +11,7 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets.option_list import Option
 
-import levels
+from engine import levels
 from engine.campaign.stage_table import read_stage
 from engine.level.reading import load_level
 from tui.panels.bars import key_hints

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-import levels
+from engine import levels
 from engine.level.reading import load_level, read_level
 from engine.world.building import build_world
 

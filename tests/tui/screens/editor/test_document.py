@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import levels
+from engine import levels
 from engine.level import editing
 from engine.level.reading import Overrides, load_level, read_level
 from tui.session.document import Document

@@ -21,19 +21,21 @@ _TEACHING_ORDER = (
     "four-rooms",
     "open-20",
 )
-_FOLDER = Path(__file__).parent
+_ENGINE = Path(__file__).parent
+# A wheel carries the repository's `levels` folder inside this package, where it cannot clash with a user's own.
+FOLDER = _ENGINE / "bundled" if (_ENGINE / "bundled").is_dir() else _ENGINE.parent / "levels"
 
 
 def names() -> list[str]:
     """Every bundled level, in teaching order. A file that the order does not mention comes last."""
-    others = {path.stem for path in _FOLDER.glob("*.txt")}.difference(_TEACHING_ORDER)
+    others = {path.stem for path in FOLDER.glob("*.txt")}.difference(_TEACHING_ORDER)
     return [*_TEACHING_ORDER, *sorted(others)]
 
 
 def path_of(name: str) -> Path | None:
-    return _FOLDER / f"{name}.txt" if name in names() else None
+    return FOLDER / f"{name}.txt" if name in names() else None
 
 
 def stages() -> list[Path]:
     """The campaign's files, in order."""
-    return sorted((_FOLDER / "stages").glob("*.txt"))
+    return sorted((FOLDER / "stages").glob("*.txt"))
