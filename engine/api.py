@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,7 @@ from engine.errors import InputError
 from engine.experiment.batch import Result
 from engine.experiment.configurations import configurations_of
 from engine.experiment.experiment import Experiment
+from engine.level.consistency import check_discount
 from engine.level.reading import Overrides, load_level, read_level, with_rule
 from engine.options import Value, parse_option, respelt
 from engine.run.student import StudentRule, UpdateFunction, load_rule, reference_rule
@@ -53,17 +54,17 @@ def parse(text: str, **rules: object) -> World:
 
 
 def train(
-    level: Source, *, agent: AgentChoice = None, against: str | None = None, **options: object
+    level: Source, *, agent: AgentChoice = None, against: str | None = None, layer: int = 0, **options: object
 ) -> training.Training:
     """Train one learner. `agent` is a rule's name, an `update(q, step)` function or a Python file that has one."""
     world = load(level)
     request, student = set_up(agent, against, options)
-    return training.train(world, request.settings(world), request=request, student=student)
+    return training.train(world, request.settings(world), request=request, student=student, layer=layer)
 
 
 @dataclass(frozen=True, eq=False)
 class Exact:
-    """Grids by row and column, with NaN (or False) for what is not a state or not an action."""
+    """Grids of one layer by row and column, with NaN (or False) for what is not a state or not an action."""
 
     values: Floats
     q: Floats
@@ -84,15 +85,19 @@ def solve(
     follow: str | None = None,
     sweeps: int | None = None,
     max_steps: int | None = None,
+    layer: int = 0,
+    at: int | None = None,
 ) -> Exact:
     """The best policy and its values; with `epsilon`, the best that explores; with `follow`, that policy's values."""
-    world = load(level)
+    world = layout_of(load(level), at)
     discount = world.gamma if gamma is None else float(parse_option("gamma", gamma))
+    check_discount(world.level, discount)
+    to_grid = partial(world.to_grid, layer=world.check_layer(layer))
     limit = None if max_steps is None else int(parse_option("max_steps", max_steps))
     found, followed = _solution(world, discount, epsilon, follow, sweeps)
     if limit is not None:
         found = replace(found, success=float(solver.Episodes(world, followed[None]).successes(limit)[0]))
-    grids = world.to_grid(found.values), world.to_grid(found.q), world.to_grid(found.best, False)
+    grids = to_grid(found.values), to_grid(found.q), to_grid(found.best, False)
     return Exact(*grids, found.start_value, found.success, found.notes, discount, limit, found)
 
 
@@ -118,6 +123,13 @@ def make_env(level: Source, *, render_mode: str | None = None, max_steps: int | 
     except ModuleNotFoundError as error:
         raise ImportError("make_env needs Gymnasium; install it with: pip install gymnasium") from error
     return GridEnv(load(level), render_mode, max_steps)
+
+
+def layout_of(world: World, at: int | None) -> World:
+    """With only the walls that stand after so many moves of a run, by default the last."""
+    if not world.level.wall_changes or (at is None and len(world.layouts) == 1):
+        return world
+    return build_world(world.level, world.since if at is None else _count("at", at, 0))
 
 
 def set_up(

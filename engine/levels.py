@@ -2,25 +2,14 @@
 
 from pathlib import Path
 
-_TEACHING_ORDER = (
-    "first-steps",
-    "cliff",
-    "windy",
-    "windy-king",
-    "windy-gusts",
-    "four-by-three",
-    "discount",
-    "bridge",
-    "frozen-lake",
-    "frozen-lake-8",
-    "random-walk",
-    "casino",
-    "dyna-maze",
-    "blocking-maze",
-    "shortcut-maze",
-    "four-rooms",
-    "open-20",
-)
+THEMES = {
+    "First steps": ("first-steps", "four-by-four", "cliff", "windy", "windy-king", "open-20"),
+    "Luck and risk": ("windy-gusts", "four-by-three", "discount", "bridge", "frozen-lake", "frozen-lake-8", "casino"),
+    "Values without a goal": ("random-walk", "teleports", "forbidden"),
+    "Mazes and planning": ("dyna-maze", "blocking-maze", "shortcut-maze", "four-rooms", "labyrinth"),
+    "Puzzles": ("heist", "coin-run", "river", "wormholes", "patrol", "taxi", "ghost"),
+}
+_TEACHING_ORDER = [name for theme in THEMES.values() for name in theme]
 _ENGINE = Path(__file__).parent
 # A wheel carries the repository's `levels` folder inside this package, where it cannot clash with a user's own.
 FOLDER = _ENGINE / "bundled" if (_ENGINE / "bundled").is_dir() else _ENGINE.parent / "levels"

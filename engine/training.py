@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine import solver
 from engine.analysis.diagnosis import diagnose
-from engine.analysis.level_faults import Finding
+from engine.analysis.finding import Finding
 from engine.analysis.reference import optimum_of
 from engine.analysis.remedies import Remedy, find_remedy, may_have_remedy
 from engine.arrays import Floats, Ints
@@ -37,7 +37,7 @@ SETTLING_MOVES, SETTLING_EPISODES = 4000, 30
 
 @dataclass(frozen=True, eq=False)
 class Training:
-    """A finished run. Grids are by row and column, with NaN for what is not a state or not an action."""
+    """A finished run. Grids are of one layer, by row and column, with NaN for what is not a state or not an action."""
 
     run: Run
     returns: Floats  # undiscounted, by episode
@@ -45,6 +45,7 @@ class Training:
     difference: Update | None  # the update on which a student's rule left the one that it is checked against
     seconds: float
     request: Request
+    layer: int = 0
 
     @property
     def settings(self) -> Settings:
@@ -56,13 +57,14 @@ class Training:
 
     @property
     def values(self) -> Floats:
-        return self.run.state.world.to_grid(self.run.state.values)
+        return self.run.state.world.to_grid(self.run.state.values, layer=self.layer)
 
     @property
     def q(self) -> Floats | None:
         """`None` for a prediction, which learns V alone."""
         state = self.run.state
-        return None if self.settings.predicts else state.world.to_grid(np.where(state.world.allowed, state.q, np.nan))
+        q = np.where(state.world.allowed, state.q, np.nan)
+        return None if self.settings.predicts else state.world.to_grid(q, layer=self.layer)
 
     @property
     def optimum(self) -> solver.Optimum:
@@ -102,13 +104,14 @@ def train(
     *,
     request: Request | None = None,
     student: StudentRule | None = None,
+    layer: int = 0,
     by_episode: bool = True,
     on_updates: Callable[[NDArray[Any]], None] | None = None,
     on_progress: Callable[[int], None] | None = None,
 ) -> Training:
     """Without `by_episode`, `returns` and `lengths` stay empty and the run may be of any length."""
     began, request = time.perf_counter(), request or Request(settings.in_force(), {})
-    run = Run(world, settings, student=student)
+    run, layer = Run(world, settings, student=student), world.check_layer(layer)
     log = blank_episode_log(0)[0]
     if by_episode and isinstance(run.learner, Learner):
         log = run.learner.keep_episode_log(settings.episodes)
@@ -122,7 +125,8 @@ def train(
         if on_progress:
             on_progress(run.state.now.episode)
     log, difference = log[: run.state.now.episode], run.state.updates[0] if differed else None
-    return Training(run, log[:, RETURN], log[:, LENGTH].astype(int), difference, time.perf_counter() - began, request)
+    seconds = time.perf_counter() - began
+    return Training(run, log[:, RETURN], log[:, LENGTH].astype(int), difference, seconds, request, layer)
 
 
 def _moves_left(run: Run) -> float:

@@ -8,18 +8,19 @@ import numpy as np
 from engine import solver
 from engine.analysis.reference import optimum_of
 from engine.arrays import Bools
-from engine.events import EXPLORED, FELL, FLIPPED, LOST, REWARDED, UPDATED
+from engine.events import CAUGHT, EXPLORED, FELL, FLIPPED, LOST, REWARDED, SERVED, TOOK, UPDATED, WARPED
 from engine.level.level import Cell
 from engine.run.assembly import FOREVER
 from engine.run.learner import Breakpoint
 from engine.run.run import Run
 from engine.run.state import LearnerState
-from engine.world.world import NO_STATE
+from engine.world.world import World
 
 
 def has_solved(state: LearnerState, optimum: solver.Optimum) -> bool:
     world = state.world
-    if not world.drifts and len(world.starts) == 1 and solver.walk(world, state.greedy).outcome != "goal":
+    has_one_walk = not world.drifts and len(world.starts) == 1 and not world.level.endless
+    if has_one_walk and solver.walk(world, state.greedy).outcome != "goal":
         return False  # and far quicker to tell
     return bool(optimum.judge_all(state.greedy[None])[1][0])
 
@@ -41,7 +42,11 @@ class Condition:
 
 CONDITIONS = {
     "reward": Condition("a reward or a goal", REWARDED),
-    "fall": Condition("a fall, off a cliff or into a hole", FELL | LOST),
+    "fall": Condition("a fall, or an episode lost", FELL | LOST),
+    "take": Condition("a coin or a key being taken", TOOK),
+    "warp": Condition("a jump through a portal", WARPED),
+    "catch": Condition("a monster's catch", CAUGHT),
+    "serve": Condition("a pick-up or a drop-off", SERVED),
     "explore": Condition("an exploring move", EXPLORED),
     "flip": Condition("an arrow flips", FLIPPED),
     "cell": Condition("the chosen cell is updated", UPDATED, of_cell=True),
@@ -50,10 +55,16 @@ CONDITIONS = {
 }
 
 
+def can_happen(condition: Condition, world: World) -> bool:
+    """As far as the level goes."""
+    is_the_agents = condition.events & (EXPLORED | FLIPPED | UPDATED)
+    return bool(is_the_agents or any((one.events[one.possible] & condition.events).any() for one in world.layouts))
+
+
 def why_never(condition: Condition, state: LearnerState, cell: Cell | None) -> str | None:
     """The reason, if it is plain that this condition cannot come about."""
     settings, world = state.settings, state.world
-    if condition.of_cell and (cell is None or world.state_of(cell) == NO_STATE):
+    if condition.of_cell and (cell is None or not (world.cells == cell).all(axis=1).any()):
         return "Choose a cell that the agent can stand on first, with the arrow keys or the mouse."
     if settings.predicts and condition.events == FLIPPED:
         return "A prediction follows a fixed policy, so it has no arrows to change."
@@ -62,7 +73,7 @@ def why_never(condition: Condition, state: LearnerState, cell: Cell | None) -> s
     explores = not settings.predicts and (settings.policy == "softmax" or state.now.epsilon > 0)
     if condition.events == EXPLORED and not explores:
         return "This agent never explores."
-    if condition.events & (REWARDED | FELL) and not (world.events[world.possible] & condition.events).any():
+    if not can_happen(condition, world):
         return f"This level has no such thing as {condition.label}."
     return None
 
@@ -79,6 +90,8 @@ class Until:
     def advance(self, run: Run, moves: int, last_episode: int = FOREVER) -> bool:
         """True if the condition came about on the move where this stopped, which may be short of `moves` without it."""
         before = run.state.world, run.state.settings
+        if self.condition.holds and run.state.world is not run.state.last_layout:
+            last_episode = min(last_episode, run.state.now.episode + 1)  # the walls may change with any episode
         arrows = run.state.greedy if self.condition is CONDITIONS["flip"] else None
         moves = min(moves, run.next_change - run.step)
         stopped = run.advance(moves, last_episode, Breakpoint(self.condition.events, self._watched(run.state)))

@@ -7,14 +7,15 @@ import numpy as np
 
 from engine import solver
 from engine.algorithms.registry import Learns
-from engine.analysis.level_faults import Finding, level_faults
-from engine.events import WON
-from engine.level.level import place
+from engine.analysis.finding import Finding
+from engine.analysis.level_faults import level_faults
+from engine.events import CAUGHT, WON
+from engine.level.level import Kind, place
 from engine.run.state import LearnerState
 from engine.wording import counted, percent, plain
 
 # These leave a learner free to solve the level, so they explain no failure.
-HARMLESS_FAULTS = ("stranded", "rare-goal", "faint-goal")
+HARMLESS_FAULTS = ("stranded", "rare-goal", "faint-goal", "locked-door", "shut-goal", "sure-catch")
 LOST_IN_ROUNDING = 1e-12
 FEW_TRIES = 10
 SPENT_EPSILON = 0.01
@@ -36,7 +37,7 @@ def _in_the_level(optimum: solver.Optimum) -> Finding | None:
     for fault in faults:
         if fault.name not in HARMLESS_FAULTS or (fault.name == "faint-goal" and is_invisible):
             return fault
-    if optimum.success > 0:
+    if optimum.success > 0 or world.level.endless:
         return None
     if optimum.solution.success == 0:
         return faults[0] if faults else Finding("stalling-pays", "Even the best policy never ends on a goal.")
@@ -57,6 +58,7 @@ class _Run:
             self._no_goal_seen()
             or self._safer_route()
             or self._lesser_goal()
+            or self._coins_left()
             or self._untried_route()
             or self._misjudged_move()
         )
@@ -66,7 +68,7 @@ class _Run:
         return solver.walk(self.state.world, self.optimum.solution.policy)
 
     def _move(self, state: int, action: int) -> str:
-        return f"{self.state.world.actions[action].name} at {place(self.state.world.cell_of(state))}"
+        return f"{self.state.world.actions[action].name} at {self.state.world.describe(state)}"
 
     def _unfinished_sweeps(self) -> Finding:
         if self.state.has_settled:
@@ -75,10 +77,11 @@ class _Run:
 
     def _no_goal_seen(self) -> Finding | None:
         now = self.state.now
-        if now.met & WON:
+        if now.met & WON or self.state.world.level.endless:
             return None
         cut = self.state.truncated_episodes / max(now.episode, 1)
-        fate = f"{percent(cut)} were cut at the step limit" if cut >= 0.5 else f"{percent(1 - cut)} ended in a hole"
+        lost = "were lost" if now.met & CAUGHT else "ended in a hole"
+        fate = f"{percent(cut)} were cut at the step limit" if cut >= 0.5 else f"{percent(1 - cut)} {lost}"
         text = f"The agent has not found a goal in {counted(now.episode, 'episode')}, so it has none to learn from"
         return Finding("no-goal-seen", f"{text}: {fate}." if now.episode else f"{text}.")
 
@@ -104,8 +107,9 @@ class _Run:
         if walk.outcome != "goal" or self._best_walk.outcome != "goal":
             return None
         own, better = walk.cells[-1], self._best_walk.cells[-1]
-        pays, would_pay = (world.reward_of(world.level.tile_at(cell)) for cell in (own, better))
-        if pays >= would_pay:
+        tiles = [world.level.tile_at(cell) for cell in (own, better)]
+        pays, would_pay = map(world.reward_of, tiles)
+        if pays >= would_pay or any(tile.kind is not Kind.GOAL for tile in tiles):
             return None
         nearer = "nearer " if walk.moves < self._best_walk.moves else ""
         return Finding(
@@ -113,6 +117,17 @@ class _Run:
             f"It settles for the {nearer}goal at {place(own)}, which pays {plain(pays)}; "
             f"the one at {place(better)} pays {plain(would_pay)}.",
         )
+
+    def _coins_left(self) -> Finding | None:
+        world, walk = self.state.world, solver.walk(self.state.world, self.state.greedy)
+        if world.drifts or walk.outcome != "goal" or self._best_walk.outcome != "goal":
+            return None
+        left = sorted(set(self._best_walk.cells) - set(walk.cells))
+        coins = [cell for cell in left if world.level.tile_at(cell).kind is Kind.COIN]
+        if not coins:
+            return None
+        text = f"It finishes without {counted(len(coins), 'coin')} that the best route takes"
+        return Finding("coins-left", f"{text}, {'the first ' if len(coins) > 1 else ''}at {place(coins[0])}.")
 
     def _untried_route(self) -> Finding | None:
         route = np.array(self._best_walk.states)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -9,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.algorithms.registry import Keeps
-from engine.level.level import Cell
 from engine.run.checkpoints import Checkpoint
 from engine.run.learner import Breakpoint
 from engine.run.run import Run
@@ -28,37 +28,41 @@ class History:
     complete: bool  # whether those are all that there were
 
 
-def history_of(run: Run, cell: Cell, action: int, cancelled: Callable[[], bool] = lambda: False) -> History:
+Finder = Callable[[World], int]  # the state in question, as a world of the run numbers it
+
+
+def history_of(run: Run, state: int, action: int, cancelled: Callable[[], bool] = lambda: False) -> History:
     """Replays the run, which should be a fork, a stretch at a time from the present back, until it has enough."""
     present = Checkpoint(run.state.copy(), 0)
+    find = cache(lambda world: int(world.counterparts(present.state.world)[state]))
     points = [*(point for point in run.checkpoints if point.step < present.step), present]
     updates: list[tuple[World, Update]] = []
-    stretches = [(begin, end) for begin, end in pairwise(points) if _may_differ(begin.state, end.state, cell, action)]
+    stretches = [(begin, end) for begin, end in pairwise(points) if _may_differ(begin.state, end.state, find, action)]
     while stretches and len(updates) <= MOST_UPDATES and not cancelled() and not present.state.settings.plans:
         begin, end = stretches.pop()
-        updates[:0] = _replay(run, begin, end.step, cell, action, cancelled)
+        updates[:0] = _replay(run, begin, end.step, find, action, cancelled)
     complete, updates = not stretches and len(updates) <= MOST_UPDATES, updates[-MOST_UPDATES:]
-    course = {point.step: entry[0] for point in points if (entry := _entry(point.state, cell, action))}
+    course = {point.step: entry[0] for point in points if (entry := _entry(point.state, find, action))}
     if present.state.settings.rule.keeps is not Keeps.TWO_TABLES:  # where an update is not of the value shown
         course |= {update.step - 1: update.old for _, update in reversed(updates)}  # it holds still between updates
         course |= {update.step: update.new for _, update in updates}
     return History(sorted(course.items()), updates, complete)
 
 
-def _entry(state: LearnerState, cell: Cell, action: int) -> tuple[float, int] | None:
+def _entry(state: LearnerState, find: Finder, action: int) -> tuple[float, int] | None:
     """The value and how often it has been updated."""
-    at, column = state.world.state_of(cell), 0 if state.settings.predicts else action
+    at, column = find(state.world), 0 if state.settings.predicts else action
     if at == NO_STATE or column >= state.world.action_count or state.q[at, column] == -np.inf:
         return None
     return float(state.q[at, column]), 0 if state.settings.plans else int(state.update_counts[at, column])
 
 
-def _may_differ(begin: LearnerState, end: LearnerState, cell: Cell, action: int) -> bool:
-    return _entry(begin, cell, action) != _entry(end, cell, action) or begin.world is not end.world
+def _may_differ(begin: LearnerState, end: LearnerState, find: Finder, action: int) -> bool:
+    return _entry(begin, find, action) != _entry(end, find, action) or begin.last_layout is not end.last_layout
 
 
 def _replay(
-    run: Run, begin: Checkpoint, end: int, cell: Cell, action: int, cancelled: Callable[[], bool]
+    run: Run, begin: Checkpoint, end: int, find: Finder, action: int, cancelled: Callable[[], bool]
 ) -> list[tuple[World, Update]]:
     found: list[tuple[World, Update]] = []
 
@@ -69,7 +73,7 @@ def _replay(
 
     run.restore(begin)
     while run.step < end and not cancelled():
-        watched = np.arange(run.state.world.states) == run.state.world.state_of(cell)
+        watched = np.arange(run.state.world.states) == find(run.state.world)
         moves = min(end, run.next_change, run.step + REPLAY_SLICE) - run.step
         run.advance(moves, stop_at=Breakpoint(0, watched, gather))
     return found

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
+from engine.analysis.finding import Finding
+from engine.analysis.puzzle_faults import lasting_coin, locked_doors, shut_goal, sure_catch
 from engine.analysis.reference import best_policy
+from engine.errors import InputError
 from engine.events import ENDED, WON
 from engine.level.level import NATIVE_TILES, Kind, Level, Tile, place
 from engine.level.reading import FORMATS
-from engine.solver import Optimum, Solution, best_success, prospects
+from engine.solver import Optimum, Solution, prospects, safest_policy
 from engine.world.building import build_world
 from engine.world.graph import UNREACHED
 from engine.world.world import World
@@ -25,23 +27,22 @@ FAINT = 1e-6
 CLEAR = 0.01
 NO_LIMIT = 10**9
 MOST_SUSPECTS = 4
-OBSTACLES = (Kind.WALL, Kind.HOLE, Kind.CLIFF)
-
-
-class Finding(NamedTuple):
-    name: str
-    text: str
+OBSTACLES = (Kind.WALL, Kind.HOLE, Kind.CLIFF, Kind.DOOR, Kind.PORTAL)
+WALKED_ON = (Kind.FLOOR, Kind.START, Kind.CLIFF, Kind.DOOR, Kind.PORTAL, Kind.STAND)  # and paid again each time
 
 
 def level_faults(world: World, gamma: float, best: Solution | None = None) -> list[Finding]:
     """One sentence for each fault, with its fix."""
     best = best or best_policy(world, gamma)
-    if not _has_route(world):
+    if world.level.endless:
+        findings = [_no_route(world) if world.level.can_be_won and not _has_route(world) else None]
+    elif not _has_route(world):
         findings = [_no_route(world), _unbounded_loop(world, best)]
     else:
         missed = _unbounded_loop(world, best) or _goal_missed(world, best) or _free_moves(world, gamma, best)
         findings = [_stranded_start(world), missed, _faint_goal(world, gamma, best)]
-    return [finding for finding in findings if finding]
+        findings += [shut_goal(world), sure_catch(world, best)]
+    return [finding for finding in (*findings, *locked_doors(world)) if finding]
 
 
 def clear_gamma(world: World) -> float:
@@ -55,13 +56,23 @@ def _has_route(world: World) -> bool:
 
 def _no_route(world: World) -> Finding:
     level = world.level
-    if not any(tile.kind is Kind.GOAL for tile in level.tiles_used):
+    if not level.can_be_won:
         text = "The level has no goal, so no run can count as solved; judge learners by their return, or add a G."
         return Finding("no-goal", text)
     suspects = _symbols_at_the_edge(world)
-    blockers = [symbol for symbol in suspects[:MOST_SUSPECTS] if _has_route(_opened(level, symbol))]
-    if any(level.wind) and _has_route(build_world(replace(level, wind=(), gusts=False))):
+    blockers = [symbol for symbol in suspects[:MOST_SUSPECTS] if _opens_a_route(_floored(level, [symbol]))]
+    monsters = [symbol for symbol in level.symbols_used if level.tiles[symbol].kind is Kind.MONSTER]
+    currents = {symbol: replace(tile, push="") for symbol, tile in level.tiles.items() if tile.push}
+    if any(level.wind) and _opens_a_route(replace(level, wind=(), gusts=False)):
         reason = "the wind keeps the agent away from it; calm the wind"
+    elif currents and _opens_a_route(replace(level, tiles={**level.tiles, **currents})):
+        reason = f"the current of {' and '.join(currents)} keeps the agent away from it; leave some still water"
+    elif monsters and _opens_a_route(_floored(level, monsters)):
+        reason = "a monster cannot be avoided; give the agent room to pass it, or set stay = true so that it can wait"
+    elif coin := lasting_coin(world):
+        reason = f"the coin at {place(coin)} can never be taken, so there is no last coin; open a way to it"
+    elif level.thin_walls and not blockers and _opens_a_route(replace(level, thin_walls=())):
+        reason = "thin walls shut the agent in; open a gap"
     elif blockers:
         reason = f"{' or '.join(_as_written(level, blockers))} blocks the way; open a gap, or make that symbol floor"
     else:
@@ -78,8 +89,15 @@ def _symbols_at_the_edge(world: World) -> list[str]:
     return [symbol for symbol, tile in level.tiles.items() if symbol in touched and tile.kind in OBSTACLES]
 
 
-def _opened(level: Level, symbol: str) -> World:
-    return build_world(replace(level, tiles={**level.tiles, symbol: Tile(Kind.FLOOR)}, gamma=1.0))
+def _floored(level: Level, symbols: list[str]) -> Level:
+    return replace(level, tiles={**level.tiles, **dict.fromkeys(symbols, Tile(Kind.FLOOR))})
+
+
+def _opens_a_route(changed: Level) -> bool:
+    try:
+        return _has_route(build_world(changed))
+    except InputError:  # without the obstacle it has too many states
+        return False
 
 
 def _as_written(level: Level, symbols: list[str]) -> Iterator[str]:
@@ -96,7 +114,7 @@ def _stranded_start(world: World) -> Finding | None:
     stranded = world.starts[world.moves_until(WON, world.possible)[world.starts] == UNREACHED]
     if not len(stranded):
         return None
-    start = place(world.cell_of(stranded[0]))
+    start = world.describe(stranded[0])
     return Finding("stranded", f"No route leads from the start at {start} to a goal; open a way or remove that start.")
 
 
@@ -109,9 +127,11 @@ def _unbounded_loop(world: World, best: Solution) -> Finding | None:
 def _paying_loop(world: World, effect: str = "the best policy avoids finishing") -> Finding:
     level = world.level
     floors = {symbol: level.tiles[symbol] for symbol in level.symbols_used}
-    floors = {symbol: tile for symbol, tile in floors.items() if tile.kind in (Kind.FLOOR, Kind.START, Kind.CLIFF)}
+    floors = {symbol: tile for symbol, tile in floors.items() if tile.kind in WALKED_ON}
     paying = [symbol for symbol, tile in floors.items() if level.reward_of(tile) > 0]
-    if any(floors[symbol].reward is None for symbol in paying):
+    if not paying:
+        cause, fix = "A bump or a mistake is paid for again and again", "make bump and mistake 0 or less"
+    elif any(floors[symbol].reward is None for symbol in paying):
         cause, fix = f"The step reward is positive ({level.step:g}), so looping pays best", "make step 0 or less"
     else:
         cause = f"A loop over {' or '.join(paying)} collects its reward again and again"
@@ -122,7 +142,7 @@ def _paying_loop(world: World, effect: str = "the best policy avoids finishing")
 def _goal_missed(world: World, best: Solution) -> Finding | None:
     if best.success >= SHUNNING_SHARE:
         return _slow_goal(world, best)
-    possible = best_success(world)
+    _, possible = safest_policy(world)
     if world.drifts and possible < RARE_SUCCESS:
         return _rare_goal(world, f": the safest policy gets there in {100 * possible:.2g}% of episodes")
     return _shunned_goal(world, best) if best.success < SHUNNING_SHARE * possible else None
@@ -141,15 +161,17 @@ def _slow_goal(world: World, best: Solution) -> Finding | None:
 
 def _rare_goal(world: World, evidence: str) -> Finding:
     fix = "lower the slip, turn off the gusts" if world.level.gusts else "lower the slip"
+    fix = "use fewer monsters" if world.as_meant.all() else fix
     return Finding("rare-goal", f"The goal is almost never reached{evidence}; {fix} or widen the route.")
 
 
 def _shunned_goal(world: World, best: Solution) -> Finding:
     fate = prospects(world, best.policy)
     if fate.hole >= 1 - best.success - fate.hole:
+        doom = Kind.MONSTER if fate.caught > fate.hole / 2 else Kind.HOLE
         text = (
-            "A hole pays better than the way to the goal, so the best policy heads for one; "
-            "make holes cost more, steps cost less or the goal pay more."
+            f"A {doom} pays better than the way to the goal, so the best policy heads for one; "
+            f"make {doom}s cost more, steps cost less or the goal pay more."
         )
         return Finding("hole-pays", text)
     if fate.gain > 0:

@@ -111,4 +111,6 @@ def best_return(world: World, settings: Settings, best: solver.Solution) -> floa
         chances = followed_chances(world, settings.follow, settings.gamma)
     else:
         chances = solver.chances_of(world, best.policy)
+    if world.level.endless:
+        return solver.sweeps(world, settings.max_steps, 1.0, chances=chances).start_value
     return solver.evaluate(world, chances, 1.0).start_value

@@ -12,6 +12,7 @@ from engine.algorithms.registry import Q_LEARNING, STUDENT
 from engine.analysis.level_faults import clear_gamma
 from engine.analysis.reference import optimum_of
 from engine.errors import InputError
+from engine.level.level import Kind
 from engine.options import Value
 from engine.run import starting
 from engine.run.learner import Learner
@@ -178,7 +179,8 @@ def _likely(state: LearnerState, cause: str) -> list[Remedy]:
         return [same]
     usual = fit(world, {"agent": settings.agent}, use_level=False)
     exploring: dict[str, Value] = {"policy": "epsilon-greedy"}
-    prize = float(f"{max(0.0, world.reward[world.possible].max()):.3g}")
+    payments = 1 / (1 - settings.gamma) if world.level.endless else 1 + world.level.count(Kind.COIN)
+    prize = float(f"{max(0.0, world.reward[world.possible].max()) * payments:.3g}")
     fade = 1 - float(f"{10 / max(settings.episodes, 100):.1g}")
 
     optimism = Remedy({"q0": prize}, "Every untried move then looks worth a visit.") if prize > settings.q0 else same

@@ -41,8 +41,8 @@ def contradictions(level: Level) -> Iterator[Contradiction]:
     if level.wall_changes and not level.wall_moves:
         message = "with wall_moves = false, a wall with until or from would change the actions; set wall_moves = true"
         yield Contradiction([("wall_moves",)], message)
-    if level.thin_walls and "-" in level.tiles:
-        yield Contradiction([("tiles", "-")], "thin walls are drawn with -, so it cannot be a tile; use another symbol")
+    for mark in filter(level.tiles.__contains__, "-|" if level.thin_walls else ""):
+        yield Contradiction([("tiles", mark)], f"thin walls are drawn with {mark}, so give that tile another symbol")
 
 
 def _tile_faults(level: Level, symbol: str, tile: Tile) -> Iterator[str]:

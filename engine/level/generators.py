@@ -1,4 +1,4 @@
-"""New levels: a starter file, and seeded mazes, rooms and lakes that can always be won."""
+"""New levels: a starter file, and seeded mazes, rooms, lakes and dungeons that can always be won."""
 
 from collections.abc import Callable, Iterator
 from itertools import product
@@ -6,13 +6,13 @@ from random import Random
 
 from engine.actions import STRAIGHT_MOVES
 from engine.errors import InputError, suggestion
+from engine.level import dungeon
+from engine.level.dungeon import Grid
 from engine.level.level import NATIVE_TILES, Cell, Level, check_size
 from engine.level.reading.formats import FROZENLAKE, NATIVE
 from engine.options import MOST_LOGGED_EPISODES
 
-Grid = list[list[str]]
-
-LARGEST_ROOM = 7
+LARGEST_ROOM, SMALLEST_DUNGEON = 7, 3
 HOLE_CHANCE = 0.35
 LAKE_EPISODES_A_CELL = 200
 
@@ -26,6 +26,7 @@ step = -1     # the reward of a tile that has none of its own
 slip = 0      # the chance that a move turns 90 degrees; try 0.2
 
 # Built in:  . floor   # wall   S start   G goal   H hole   C cliff
+#            $ coin    K key    D door    M monster
 [tiles]
 G = { reward = 10 }
 "~" = { reward = -5 }  # mud; try -2
@@ -43,12 +44,19 @@ S.~~..G
 
 
 def generate(kind: str, rows: int, columns: int, seed: int) -> Level:
-    """A `maze`, `rooms` or a `lake`, with its start at the top left and its goal at the bottom right."""
+    """One of `KINDS`, with its start at the top left and its goal at the bottom right."""
     if kind not in _GENERATORS:
         raise InputError(f"unknown kind of level {kind}; {suggestion(kind, _GENERATORS)}")
     check_size(rows, columns)
-    grid = _GENERATORS[kind](rows, columns, Random(seed))
+    if kind == "dungeon" and min(rows, columns) < SMALLEST_DUNGEON:
+        raise InputError(f"a dungeon needs room for doors; make it {SMALLEST_DUNGEON} × {SMALLEST_DUNGEON} or larger")
+    random = Random(seed)
+    grid = _GENERATORS[kind](rows, columns, random)
     grid[0][0], grid[-1][-1] = "S", "G"
+    if kind == "dungeon":
+        dungeon.furnish(grid, random)
+        things = {symbol: tile for symbol, tile in dungeon.TILES.items() if any(symbol in row for row in grid)}
+        return Level(tuple(map("".join, grid)), {**NATIVE_TILES, **things})
     rules = FROZENLAKE if kind == "lake" else NATIVE
     tiles = {symbol: rules.plain(tile.kind) for symbol, tile in NATIVE_TILES.items()}
     episodes = min(LAKE_EPISODES_A_CELL * rows * columns, MOST_LOGGED_EPISODES)
@@ -130,4 +138,10 @@ def _lake(rows: int, columns: int, random: Random) -> Grid:
     return grid
 
 
-_GENERATORS: dict[str, Callable[[int, int, Random], Grid]] = {"maze": _maze, "rooms": _rooms, "lake": _lake}
+_GENERATORS: dict[str, Callable[[int, int, Random], Grid]] = {
+    "maze": _maze,
+    "rooms": _rooms,
+    "lake": _lake,
+    "dungeon": _rooms,
+}
+KINDS = tuple(_GENERATORS)

@@ -75,9 +75,25 @@ class Tile:
     until: int | None = None  # with `from_`, the moves of a run between which a wall stands
     from_: int | None = None
 
+    @property
+    def habits(self) -> list[str]:
+        """In words, what it does besides paying and slipping."""
+        doings = {
+            f"opened by {self.key}": self.kind is Kind.DOOR,
+            f"to {self.to}": self.to,
+            "walks at random" if self.walk == AT_RANDOM else f"patrols {self.walk}": self.kind is Kind.MONSTER,
+            f"pushes {self.push}": self.push,
+            f"from move {self.from_ or 0:,}": self.from_,
+            f"until move {self.until or 0:,}": self.until,
+        }
+        return [words for words, applies in doings.items() if applies]
+
     def stands_at(self, move: int) -> bool:
         """Whether this is a wall in an episode that begins after so many moves."""
         return self.kind is Kind.WALL and (self.from_ or 0) <= move and (self.until is None or move < self.until)
+
+    def is_lifted_at(self, move: int) -> bool:
+        return self.kind is Kind.WALL and not self.stands_at(move)
 
 
 NATIVE_TILES: Mapping[str, Tile] = {

@@ -50,6 +50,7 @@ def _transition_table(world: World) -> TransitionTable:
     return TransitionTable(
         actions=tuple(range(world.action_count)),
         end=world.end,
+        is_endless=world.level.endless,
         starts=world.starts.astype(np.uint32),
         wall_changes=np.array([layout.since for layout in world.layouts[1:]], dtype=np.int64),
         allowed=world.allowed @ (1 << np.arange(world.action_count, dtype=np.uint16)),

@@ -109,7 +109,8 @@ class LearnerState:
 
     @property
     def truncated_episodes(self) -> int:
-        return int(self.tables["curve"][:, TRUNCATIONS].sum())
+        """Those that were cut short, which the stretches of an endless level are not."""
+        return 0 if self.world.level.endless else int(self.tables["curve"][:, TRUNCATIONS].sum())
 
     @property
     def visited(self) -> Bools:

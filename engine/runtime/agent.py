@@ -36,6 +36,7 @@ class TransitionTable(NamedTuple):
 
     actions: tuple[int, ...]  # a tuple, so that the compiler knows its length and unrolls loops over it
     end: int  # the terminal state
+    is_endless: bool  # so that an episode is only a stretch of moves
     starts: Array
     wall_changes: Array  # the moves of a run after which the next layout of walls takes over
     allowed: Array  # an ActionSet for each state

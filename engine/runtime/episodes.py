@@ -74,15 +74,18 @@ def rms_error(agent: Agent) -> float:
 
 
 def greedy_return(agent: Agent) -> float:
-    """Of a trial episode without exploring or learning, which leaves the run's random numbers alone. NaN if endless."""
+    """Of a trial episode without exploring or learning, which leaves the run's random numbers alone.
+
+    NaN if it fails to end.
+    """
     now, world = agent.now, agent.world
     random, now.random = now.random, scramble(now.random)
     state, total = draw_start(agent), 0.0
     # Without drift, a walk that is longer than there are states is a loop.
-    for _ in range(agent.settings.max_steps if len(world.thresholds) else world.end):
+    for _ in range(agent.settings.max_steps if len(world.thresholds) or world.is_endless else world.end):
         move = draw_move(agent, state, greedy_action(agent, state), 0)
         state, total = move.next_state, total + move.reward
         if move.done:
             break
     now.random = random
-    return total if state == world.end else math.nan
+    return total if state == world.end or world.is_endless else math.nan

@@ -3,7 +3,7 @@
 from engine.solver.episodes import Episodes
 from engine.solver.evaluation import backup, chances_of, evaluate, random_policy, sweeps
 from engine.solver.judging import Optimum, Prospects, Verdict, Walk, episodes_of, prospects, walk
-from engine.solver.optimal import best_success, solve
+from engine.solver.optimal import safest_policy, solve
 from engine.solver.solution import Solution
 
 __all__ = [
@@ -14,12 +14,12 @@ __all__ = [
     "Verdict",
     "Walk",
     "backup",
-    "best_success",
     "chances_of",
     "episodes_of",
     "evaluate",
     "prospects",
     "random_policy",
+    "safest_policy",
     "solve",
     "sweeps",
     "walk",

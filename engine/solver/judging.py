@@ -6,7 +6,7 @@ from typing import Literal, Self
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.events import ENDED, LOST, WON
+from engine.events import CAUGHT, ENDED, LOST, WON
 from engine.level.level import Cell
 from engine.solver.chain import RESTART
 from engine.solver.episodes import Episodes
@@ -44,7 +44,8 @@ class Verdict:
 class Prospects:
     """What becomes of a policy's episodes, averaged over starts."""
 
-    hole: float  # the chance of ending in one
+    hole: float  # the chance of ending in one, or of being caught
+    caught: float
     moves: float  # expected, and infinite if the episode may never end
     gain: float  # reward a move in the long run
 
@@ -69,10 +70,11 @@ def walk(world: World, actions: Ints, start: int | None = None) -> Walk:
 def prospects(world: World, actions: Ints) -> Prospects:
     problem = Problem.of(world, 1.0)
     chances = problem.chances(actions)
-    pays = world.chance_of(LOST), ~world.is_exit, world.mean_reward
-    hole, moves, reward = problem.chain(chances).worths([(chances * pay).sum(axis=0) for pay in pays], 1.0)
+    pays = world.chance_of(LOST), world.chance_of(CAUGHT), ~world.is_exit, world.mean_reward
+    *totals, reward = problem.chain(chances).worths([(chances * pay).sum(axis=0) for pay in pays], 1.0)
+    hole, caught, moves = (float(total.values[RESTART]) for total in totals)
     gain = 0.0 if reward.gain is None else float(reward.gain.value[RESTART])
-    return Prospects(float(hole.values[RESTART]), float(moves.values[RESTART]), gain)
+    return Prospects(hole, caught, moves, gain)
 
 
 def episodes_of(world: World, policies: Ints) -> Episodes:

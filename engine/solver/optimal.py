@@ -40,9 +40,10 @@ def solve(world: World, gamma: float | None = None, epsilon: float = 0.0, guess:
     return solution_of(world, worth.values, q.values, best, policy, wins[RESTART])
 
 
-def best_success(world: World) -> float:
-    """The highest chance of ending on a goal that any policy has, whatever it costs."""
-    return float(_most_successful(Problem.of(world), _toward_goal(world))[1][RESTART])
+def safest_policy(world: World) -> tuple[Ints, float]:
+    """The one with the highest chance of ending on a goal, whatever it costs, and that chance."""
+    policy, wins = _most_successful(Problem.of(world), _toward_goal(world))
+    return policy, float(wins[RESTART])
 
 
 def _first_policy(problem: Problem) -> Ints:

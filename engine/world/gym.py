@@ -35,6 +35,7 @@ class GridEnv(gymnasium.Env[int, int]):
         arguments = {"world": world, "render_mode": render_mode, "max_steps": self.max_steps}
         self.spec = EnvSpec("gridtui/Level-v0", "engine.world.gym:GridEnv", kwargs=arguments)
         self._state, self._moves, self._cell = NO_STATE, 0, world.cell_of(world.starts[0])
+        self._layer = 0
         self._moves_in_all = 0  # since it was seeded, which is what timed walls go by
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[int, Info]:
@@ -65,7 +66,7 @@ class GridEnv(gymnasium.Env[int, int]):
         """The level's own symbols, with @ for the agent."""
         if self.render_mode is None:
             return None
-        rows, (row, column) = list(self.world.level.grid), self._cell
+        rows, (row, column) = self.world.symbols_in(self._layer), self._cell
         rows[row] = f"{rows[row][:column]}@{rows[row][column + 1 :]}"
         return "\n".join(rows) + "\n"
 
@@ -80,6 +81,7 @@ class GridEnv(gymnasium.Env[int, int]):
 
     def _stand(self, state: int, landing: Cell = (0, 0)) -> None:
         self._state, self._cell = state, landing if state == self.world.end else self.world.cell_of(state)
+        self._layer = self._layer if state == self.world.end else int(self.world.layer_of[state])
 
     def _info(self) -> Info:
         world = self.world

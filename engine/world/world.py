@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 
 from engine.actions import Action
 from engine.arrays import Bools, Floats, Ints
+from engine.errors import InputError
 from engine.events import ENDED, NOISY, WON
-from engine.level.level import DEFAULT_REWARDS, MAX_SIDE, Cell, Kind, Level, Tile
+from engine.level.editing import painted
+from engine.level.level import DEFAULT_REWARDS, MAX_SIDE, Cell, Kind, Level, Tile, place
 from engine.world import graph
 from engine.world.layers import Layers
 
@@ -215,6 +217,10 @@ class World:
         row, column = self.cells[state].tolist()
         return row, column
 
+    def describe(self, state: int) -> str:
+        layer = self.layers.describe(self.layer_of[state])
+        return place(self.cell_of(state)) + (f" ({layer})" if layer else "")
+
     @cached_property
     def state_at(self) -> Ints:
         """By row and column, in the layer where episodes begin."""
@@ -223,6 +229,12 @@ class World:
     @cached_property
     def _numbers(self) -> Ints:
         return np.arange(self.states, dtype=np.int32)
+
+    def check_layer(self, layer: object) -> int:
+        if not isinstance(layer, int | np.integer) or not 0 <= layer < len(self.layers):
+            choice = f"choose from 0 to {len(self.layers) - 1}" if len(self.layers) > 1 else "it has only layer 0"
+            raise InputError(f"this level has no layer {layer}; {choice}")
+        return int(layer)
 
     def states_in(self, layer: int) -> slice:
         return slice(*self.layer_of.searchsorted(np.array([layer, layer + 1], dtype=self.layer_of.dtype)).tolist())
@@ -244,6 +256,16 @@ class World:
         own, wanted = _place_codes(self.layer_of, self.cells), _place_codes(layers[other.layer_of], other.cells)
         found = own.searchsorted(wanted)
         return np.where(own.take(found, mode="clip") == wanted, found, NO_STATE)
+
+    def symbols_in(self, layer: int) -> list[str]:
+        """The level's rows as they look in a layer: without what is taken or no longer stands, and monsters moved."""
+        level, now = self.level, self.layers[layer]
+        lifted = [symbol for symbol, tile in level.tiles.items() if tile.is_lifted_at(self.since)]
+        gone = [*now.taken, *(monster.home for monster in now.monsters), *(level.cells_of(*lifted) if lifted else ())]
+        shown = painted(level, gone, level.symbol_of(Kind.FLOOR))
+        for (row, column), cell, _ in now.monsters:
+            shown = painted(shown, [cell], level.grid[row][column])
+        return list(shown.grid)
 
     def landing_of(self, state: int, action: int, outcome: int) -> Cell:
         return divmod(int(self.landing[state, action, outcome]), self.level.columns)

@@ -18,7 +18,7 @@ ROUGHLY_LEARNT = ("windy-gusts", "discount", "dyna-maze")
 def test_a_levels_own_settings_reach_its_goal(name, agent):
     runs = 20 if name == "frozen-lake-8" else 100
     result = compare(world_of(name), runs, agent=agent)
-    assert result.reaches_goal >= (0.95 if agent == "q-learning" else 0.9)
+    assert result.reaches_goal >= (0.95 if agent == "q-learning" else 0.9) or world_of(name).level.endless
     assert result.solved >= 0.8 or agent == "sarsa" or name in ROUGHLY_LEARNT
 
 

@@ -4,29 +4,34 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from engine import levels, solver
+import numpy as np
+
+from engine import api, levels, solver
 from engine.analysis.level_faults import level_faults
 from engine.analysis.reference import best_policy
 from engine.errors import InputError, printable
 from engine.files import write_atomically
-from engine.level.generators import STARTER_LEVEL, generate
+from engine.level.generators import KINDS, STARTER_LEVEL, generate
 from engine.level.level import Kind, Level
 from engine.level.reading import Overrides, load_level, read_level
+from engine.level.reading.rules import RULES
 from engine.options import parse_option
-from engine.wording import counted, percent, plain, spelt
+from engine.wording import counted, listed, percent, plain, spelt
+from engine.world.layers import multipliers
 from engine.world.world import World
 from tui.cli.console import say, stopping_at_once
 from tui.cli.files import named_level, overrides_of
 from tui.cli.flags import Typed
 from tui.cli.printing import heading, numbers, pairs, say_json, tile_lines, wrapped
 
-GENERATED = ("maze", "rooms", "lake")
+DESCRIPTIVE = ("name", "about", "format")
 MOST_TILES_LISTED = 30
 _SIZE = re.compile(r"\s*([0-9]{1,9})\s*[x×,]\s*([0-9]{1,9})\s*", re.IGNORECASE)
 
 
 def check(typed: Typed) -> None:
     file, world = named_level(typed)
+    world = api.layout_of(world, typed["at"])
     if file.level.stage:
         from engine.campaign.stage_table import read_stage
 
@@ -36,7 +41,8 @@ def check(typed: Typed) -> None:
         warnings = [*file.warnings, *(fault.text for fault in level_faults(world, world.gamma))]
     if typed["json"]:
         exact = {"gamma": world.gamma, "start_value": numbers(best.start_value), "success": best.success}
-        route = {"states": world.states, "shortest_path": world.shortest_path}
+        states = {"states": world.states, "layers": len(world.layers), "actions": [one.name for one in world.actions]}
+        route = {**states, "shortest_path": world.shortest_path}
         read_as = {"format": level.format, "legend": dict(file.legend)}
         say_json({"name": level.name, **read_as, **_size(level), **route, **exact, "warnings": warnings})
         return
@@ -47,7 +53,7 @@ def check(typed: Typed) -> None:
     if file.legend_text:
         top.append(wrapped(file.legend_text, "Legend: "))
     verdict = [wrapped(warning, "Warning: ") for warning in warnings] or ["No problems found."]
-    say(*top, "", *tile_lines(level), *_description(world, best), "", *verdict)
+    say(*top, "", *tile_lines(world), *_description(world, best), "", *verdict)
 
 
 def new(typed: Typed) -> None:
@@ -77,18 +83,40 @@ def _size(level: Level) -> dict[str, int]:
 
 def _description(world: World, best: solver.Solution) -> Iterator[str]:
     level = world.level
-    wind = {"wind": ",".join(map(str, level.wind)), "gusts": str(level.gusts).lower()} if any(level.wind) else {}
     rules = {"gamma": world.gamma, "step": level.step, "slip": level.slip, "moves": level.moves, "pay": level.pay}
-    yield wrapped(pairs({**rules, **wind, **({} if level.wall_moves else {"wall_moves": "false"})}), "Rules:    ")
+    others = (name for name in RULES if name not in (*rules, *DESCRIPTIVE))
+    unusual = {name: _typed(getattr(level, name)) for name in others if getattr(level, name) != getattr(Level, name)}
+    yield wrapped(pairs(rules | unusual), "Rules:    ")
     tiles = list(_tiles(world))
     if len(tiles) > MOST_TILES_LISTED:
         tiles[MOST_TILES_LISTED:] = [f"and {len(tiles) - MOST_TILES_LISTED} more"]
     yield wrapped(", ".join(tiles), "Tiles:    ")
     if level.learner:
         yield wrapped(pairs(level.learner), "Learner:  ")
+    if level.has_layers:
+        yield wrapped(_why_so_many(world), "States:   ")
+    if not all(action.is_move for action in world.actions):
+        yield wrapped(", ".join(action.name for action in world.actions), "Actions:  ")
+    if level.wall_changes:
+        yield f"Walls:    as they stand after {counted(world.since, 'move')}; --at chooses another time"
+    if not level.can_be_won and level.endless:
+        yield f"Best:     worth {plain(best.start_value, 5)} at the start"
+        return
     route = "none" if world.shortest_path is None else counted(world.shortest_path, "move")
     yield f"Shortest: {route}"
     yield f"Best:     worth {plain(best.start_value, 5)} at the start, with {percent(best.success)} success"
+
+
+def _typed(rule: object) -> object:
+    if isinstance(rule, tuple):
+        return ",".join(map(str, rule))
+    return str(rule).lower() if isinstance(rule, bool) else rule
+
+
+def _why_so_many(world: World) -> str:
+    cells = counted(len(np.unique(world.cells, axis=0)), "cell")
+    layers = f"{counted(len(world.layers), 'layer')} made by {listed(multipliers(world.level))}"
+    return f"{world.states:,} that can be reached, out of {cells} in each of {layers}"
 
 
 def _tiles(world: World) -> Iterator[str]:
@@ -100,18 +128,18 @@ def _tiles(world: World) -> Iterator[str]:
             slip = "" if tile.slip is None else f" slip {plain(tile.slip)}"
             noise = f" ± {plain(tile.reward_sd)}" if tile.reward_sd else ""
             name = f" ({tile.name})" if tile.name else ""
-            yield f"{symbol} {tile.kind}{name}{reward}{noise}{slip}"
+            yield " ".join([f"{symbol} {tile.kind}{name}{reward}{noise}{slip}", *tile.habits])
 
 
 def _first_text(typed: Typed) -> str:
     from engine.level.writing import write_level
 
-    sources, overrides = [name for name in ("from", *GENERATED) if typed[name] is not None], overrides_of(typed)
+    sources, overrides = [name for name in ("from", *KINDS) if typed[name] is not None], overrides_of(typed)
     if len(sources) > 1:
         raise InputError(f"--{sources[0]} and --{sources[1]} each make a whole level; keep one")
-    kind = next((name for name in sources if name in GENERATED), None)
+    kind = next((name for name in sources if name in KINDS), None)
     if typed["seed"] is not None and not kind:
-        raise InputError("--seed picks a generated level, so it needs --maze, --rooms or --lake")
+        raise InputError("--seed picks a generated level, so it needs --maze, --rooms, --lake or --dungeon")
     if typed["from"] is not None:
         file = load_level(typed["from"], overrides)
     else:

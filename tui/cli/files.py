@@ -23,7 +23,7 @@ from engine.world.world import World
 from tui.cli.console import complain
 from tui.cli.flags import Typed
 
-TRACE_HEADER = "step,episode,row,column,action,reward,next_row,next_column,next_action,ended,alpha,old,target,new\n"
+TRACE_HEADER = "step,episode,row,column,action,reward,next_row,next_column,next_action,ended,alpha,old,target,new"
 
 Records = NDArray[Any]
 
@@ -123,7 +123,7 @@ def tracing(path: Path | None, world: World, settings: Settings) -> Iterator[Cal
         yield None
         return
     with _streamed(path) as file:
-        file.write(TRACE_HEADER)
+        file.write(TRACE_HEADER + (",layer,next_layer\n" if world.level.has_layers else "\n"))
         yield lambda records: file.writelines(_trace_rows(world, settings, records))
 
 
@@ -134,6 +134,9 @@ def _trace_rows(world: World, settings: Settings, records: Records) -> Iterator[
     move = records["step"], records["episode"], *world.cells[state].T, action, records["reward"], *following
     update = ended.astype(int), records["alpha"], records["old"], records["target"], records["new"]
     columns = [*map(_texts, move), _next_actions(settings, records, ended), *map(_texts, update)]
+    if world.level.has_layers:
+        after = world.layer_of[np.where(ended, state, records["next_state"])]
+        columns += [_texts(world.layer_of[state]), np.where(ended, "", after.astype(str)).tolist()]
     return (",".join(fields) + "\n" for fields in zip(*columns, strict=True))
 
 

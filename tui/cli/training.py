@@ -15,7 +15,6 @@ from engine.analysis.level_faults import level_faults
 from engine.analysis.reference import ReferenceValues, TargetPolicy, why_no_reference
 from engine.errors import InputError
 from engine.experiment.batch import late_episodes
-from engine.level.level import place
 from engine.run.state import LearnerState
 from engine.run.student import reference_rule
 from engine.runtime.agent import NO_ACTION
@@ -26,7 +25,7 @@ from engine.wording import counted, plain
 from tui.cli import files
 from tui.cli.console import progress, say, stopping_at_once
 from tui.cli.flags import Typed, learner_options
-from tui.cli.printing import board_lines, grid, heading, numbers, q_grid, say_json, settings_line, wrapped
+from tui.cli.printing import board_lines, grid, heading, layer_keys, numbers, q_grid, say_json, settings_line, wrapped
 from tui.export.states import run_curves, state_board, state_table
 from tui.render.arrows import best_of
 from tui.reports.charts import most_telling
@@ -70,6 +69,7 @@ def _trained(typed: Typed) -> Training:
             settings,
             request=request,
             student=student,
+            layer=typed["layer"] or 0,
             by_episode=typed["json"],
             on_updates=on_updates,
             on_progress=show,
@@ -93,7 +93,7 @@ def _write_files(done: Training, typed: Typed) -> None:
         from engine.run.saved import save_run
 
         save_run(done.run, typed["save"])
-    files.write(typed["svg"], lambda: state_board(state, typed["show"]))
+    files.write(typed["svg"], lambda: state_board(state, typed["show"], done.layer))
     curve = typed["curve"] or most_telling(state.world, state.settings)
     files.write(typed["curve_svg"], lambda: run_curves([done.run], curve))
     files.write(typed["csv"], lambda: state_table(state))
@@ -108,8 +108,9 @@ def _document(done: Training) -> dict[str, Any]:
         "cut": state.truncated_episodes,
         "returns": numbers(done.returns),
         "lengths": done.lengths.tolist(),
-        "values": grid(state.world, numbers(state.values)),
-        "q": None if settings.predicts else q_grid(state.world, state.q),
+        "values": grid(state.world, done.layer, state.values),
+        "q": None if settings.predicts else q_grid(state.world, done.layer, state.q),
+        **layer_keys(state.world, done.layer),
         "greedy": asdict(done.greedy) | {"value": numbers(done.greedy.value), "regret": numbers(done.greedy.regret)},
         "rms_error": numbers(_rms_error(state)) if settings.predicts else None,
         "converged": state.has_settled if settings.plans else None,
@@ -134,7 +135,8 @@ def _lines(done: Training) -> list[str]:
     sentences = [*_effort(state), *(_accuracy(state) if settings.predicts else _verdict(done))]
     if against:
         sentences.append(f"Your rule matched {against.title} on all {counted(done.steps, 'update')}.")
-    board = board_lines(state.world, state.values, state.visited, None if settings.predicts else best_of(state.q))
+    best = None if settings.predicts else best_of(state.q)
+    board = board_lines(state.world, done.layer, state.values, state.visited, best)
     advice = [wrapped(text, f"{label}: ") for label, text in _hints(done).items()]
     return [*top, *board, *map(wrapped, sentences), *advice]
 
@@ -196,8 +198,8 @@ def _verdict(done: Training) -> Iterator[str]:
 
 def _difference_lines(state: LearnerState, update: Update, against: Rule) -> list[str]:
     rule, world = against.title, state.world
-    here = place(world.cell_of(update.state))
-    there = "the end of the episode" if update.ended else place(world.cell_of(update.next_state))
+    here = world.describe(update.state)
+    there = "the end of the episode" if update.ended else world.describe(update.next_state)
     then = "" if update.ahead_action == NO_ACTION else f", and chose {world.actions[update.ahead_action].name} next"
     exact = partial(plain, digits=12)
     old, alpha, reward = map(exact, (update.old, update.alpha, update.rewards))

@@ -31,15 +31,17 @@ def run_files(runs: Sequence[Run], curve: str, show: str | None = None) -> dict[
     return {suffix: text.encode() for suffix, text in files.items()}
 
 
-def state_board(state: LearnerState, show: str | None = None) -> str:
+def state_board(state: LearnerState, show: str | None = None, layer: int = 0) -> str:
     settings, world = state.settings, state.world
     done = counted(state.now.episode, "sweep" if settings.plans else "episode")
     path = () if settings.predicts else greedy_path(world, state.greedy)
     numbers = Numbers(q_of(state), state.values, state.visited.astype(int), shows_q=False if settings.plans else None)
-    return numbers_board(world, numbers, path, titled(world, f"{settings.title} after {done}"), show)
+    return numbers_board(world, layer, numbers, path, titled(world, f"{settings.title} after {done}"), show)
 
 
-def numbers_board(world: World, numbers: Numbers, path: Sequence[Cell], title: str, show: str | None) -> str:
+def numbers_board(
+    world: World, layer: int, numbers: Numbers, path: Sequence[Cell], title: str, show: str | None
+) -> str:
     """`show` is as `--show` gives it. Without it there are arrows and values, or on a small level Q-values."""
     from tui.export.board import board_svg  # it brings in Rich, which a command without a picture can do without
 

@@ -15,8 +15,12 @@ def table_csv(world: World, q: Floats | None, values: Floats) -> str:
     """A row for each state. A move that is not an action is empty."""
     actions = () if q is None else [action.name for action in world.actions]
     columns = [values] if q is None else [values, *np.where(world.allowed, q, np.nan).T]
-    rows = zip(*world.cells.T.tolist(), *map(with_gaps, columns), strict=True)
-    return csv_text(["row", "column", "value", *actions], rows)
+    header, fields = ["row", "column", "value", *actions], [*world.cells.T.tolist(), *map(with_gaps, columns)]
+    if world.level.has_layers:
+        described = [as_text(world.layers.describe(layer)) for layer in range(len(world.layers))]
+        header += ["layer", "layer_description"]
+        fields += [world.layer_of.tolist(), map(described.__getitem__, world.layer_of.tolist())]
+    return csv_text(header, zip(*fields, strict=True))
 
 
 def with_gaps(numbers: Floats) -> list[float | None]:

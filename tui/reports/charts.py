@@ -39,6 +39,8 @@ def most_telling(world: World, settings: Settings) -> str:
     tiles = [tile for tile in world.level.tiles_used if tile.kind is not Kind.WALL]
     endings = [tile for tile in tiles if tile.kind in (Kind.GOAL, Kind.HOLE)]
     is_free_to_walk = not any(world.reward_of(tile) for tile in tiles if tile not in endings)
+    if world.level.endless or world.level.bump or world.level.has_passenger:
+        return "return"
     return "length" if is_free_to_walk and len(set(map(world.reward_of, endings))) == 1 else "return"
 
 

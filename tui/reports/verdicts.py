@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from engine import solver
-from engine.analysis.level_faults import Finding
+from engine.analysis.finding import Finding
 from engine.experiment.batch import Result, late_episodes
-from engine.level.level import place
+from engine.level.level import Kind, Level, place
 from engine.run.state import LearnerState
 from engine.wording import counted, percent, plain
 from tui.reports.results import Estimate, agent_name, by_agent, final, finished, key_name, late, swept_value
@@ -29,18 +29,28 @@ def headline(verdict: solver.Verdict, cause: Finding | None) -> str:
     return "Safer route" if is_cautious(cause) else "Not solved"
 
 
+def winning(level: Level, usual: str = "reaches a goal") -> str:
+    if level.has(Kind.GOAL) or not level.can_be_won:
+        return usual
+    return "delivers the passenger" if level.has_passenger else "takes the last coin"
+
+
 def fate(state: LearnerState, optimum: solver.Optimum, verdict: solver.Verdict) -> str:
     """What the greedy policy does."""
+    world, wins = state.world, winning(state.world.level)
     moves, limit = counted(verdict.moves or 0, "move"), counted(optimum.max_steps, "move")
-    if verdict.outcome is None or len(state.world.starts) > 1:
+    if world.level.endless and not verdict.success:
+        return f"never {wins}" if world.level.can_be_won else "plays on without a goal"
+    if verdict.outcome is None or len(world.starts) > 1:
         best = percent(optimum.success)
-        return f"reaches a goal within {limit} in {percent(verdict.success)} of episodes (the best policy: {best})"
+        return f"{wins} within {limit} in {percent(verdict.success)} of episodes (the best policy: {best})"
+    if verdict.outcome == "goal":
+        return f"{wins} in {moves}" if verdict.success else f"cannot finish its {moves} within the limit of {limit}"
+    cell = solver.walk(world, state.greedy).cells[-1]
     if verdict.outcome == "loop":
-        cell = solver.walk(state.world, state.greedy).cells[-1]
         return f"never finishes; its walk loops after {moves}, at {place(cell)}"
-    if verdict.outcome == "hole":
-        return f"ends in a hole after {moves}"
-    return f"reaches a goal in {moves}" if verdict.success else f"cannot finish its {moves} within the limit of {limit}"
+    doom = "ends in a hole" if world.level.tile_at(cell).kind is Kind.HOLE else "is caught"
+    return f"{doom} after {moves}"
 
 
 def worth(optimum: solver.Optimum, verdict: solver.Verdict, digits: int = 4) -> str:
@@ -90,7 +100,7 @@ def _of_predictions(results: Sequence[Result]) -> str:
 
 def _of_control(results: Sequence[Result]) -> str:
     first, second, *_ = ranked = _ranked(results)
-    if not any(result.reaching_runs for result in results):
+    if not any(result.reaching_runs or result.configuration.world.level.endless for result in results):
         return f"No run learnt to reach the goal in {counted(first.settings.episodes, 'episode')}."
     for other in ranked[1:]:
         if late(first).is_above(late(other)) and _has_better_policy(other, first):

@@ -10,7 +10,8 @@ import numpy as np
 from engine import solver
 from engine.algorithms.registry import Rule
 from engine.analysis.diagnosis import diagnose
-from engine.analysis.level_faults import Finding, level_faults
+from engine.analysis.finding import Finding
+from engine.analysis.level_faults import level_faults
 from engine.analysis.reference import ReferenceValues, TargetPolicy, best_return, optimum_of, target_policy_of
 from engine.analysis.remedies import Remedy, find_remedy
 from engine.arrays import Floats, Ints

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 
 from engine.analysis.breakpoints import Until
-from engine.analysis.level_faults import Finding
+from engine.analysis.finding import Finding
 from engine.analysis.remedies import may_have_remedy
 from engine.events import DIFFERED, FELL, LOST, WON
 from engine.run.assembly import FOREVER

@@ -82,7 +82,7 @@ class Why(Dialog[int]):
             return action != self._action or not self.is_running
 
         fork = self._run.fork()
-        history = self._history = await off_thread(lambda: history_of(fork, self._cell, action, unwanted))
+        history = self._history = await off_thread(lambda: history_of(fork, self._at, action, unwanted))
         self._caption.update(self._caption_for(history), layout=False)
         self._plot.redraw()
         for row, (world, update) in enumerate(reversed(history.updates), 1):

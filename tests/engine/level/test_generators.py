@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 from engine.errors import InputError
 from engine.events import LOST, WON
 from engine.level.generators import STARTER_LEVEL, generate
+from engine.level.level import Kind, Tile
 from engine.level.reading import read_level
 from engine.level.writing import write_level
 from engine.world.building import build_world
@@ -64,3 +66,12 @@ def test_the_starter_is_a_level_without_warnings():
 
 def test_a_large_lakes_budget_is_one_that_json_and_compare_accept():
     assert generate("lake", 230, 230, 0).learner["episodes"] == 10_000_000
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(3, 3), (4, 9), (7, 13), (10, 10), (11, 21), (40, 40)])
+def test_a_dungeon_can_be_won_but_only_with_a_key(rows, columns):
+    for seed in range(8):
+        level = generate("dungeon", rows, columns, seed)
+        keyless = {symbol: Tile() if tile.kind is Kind.KEY else tile for symbol, tile in level.tiles.items()}
+        assert build_world(level).shortest_path is not None
+        assert build_world(replace(level, tiles=keyless)).shortest_path is None

@@ -63,7 +63,7 @@ stage_values = st.recursive(
 
 @st.composite
 def levels(draw):
-    defined = {**NATIVE_TILES, **draw(st.dictionaries(st.sampled_from(".#HgX~,;\"'\\+1Fé$M|"), tiles, max_size=4))}
+    defined = {**NATIVE_TILES, **draw(st.dictionaries(st.sampled_from(".#HgX~,;\"'\\+1Fé$M"), tiles, max_size=4))}
     defined |= {symbol: THINGS[symbol] for symbol in draw(st.sets(st.sampled_from("KD$")))}
     defined["G"] = replace(draw(tiles), kind=Kind.GOAL)
     width = draw(st.integers(2, 4))

@@ -7,7 +7,7 @@ import pytest
 from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 from pytest import approx
 
-from engine.solver import best_success, chances_of, evaluate, solve, walk
+from engine.solver import chances_of, evaluate, safest_policy, solve, walk
 from tests.engine.solver.worlds import CLASSICS, DOWN, LEFT, RIGHT, UP, lake, world_of
 
 START_VALUES = {
@@ -55,7 +55,7 @@ def test_exploring_moves_the_best_route_away_from_the_cliff():
 
 def test_frozen_lake_success():
     assert solve(CLASSICS["frozen-lake"]).success == approx(14 / 17)
-    assert best_success(CLASSICS["frozen-lake"]) == approx(14 / 17)
+    assert safest_policy(CLASSICS["frozen-lake"])[1] == approx(14 / 17)
 
 
 @pytest.mark.parametrize(("size", "seed"), [(4, 0), (5, 1), (8, 2), (8, 3), (12, 4), (26, 5)])

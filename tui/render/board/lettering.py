@@ -200,7 +200,7 @@ class Lettering:
         is_single = known & (best.sum(axis=1) == 1)
         width = min(zoom.inner[0], 3)
         slot = Slot(max(0, zoom.centre[0] - width // 2), zoom.centre[1], width)
-        sets, set_at = np.unique(sets_of(best, known), return_inverse=True)
+        sets, set_at = np.unique(sets_of(best, self.layer.level.actions, known), return_inverse=True)
         heads = [arrows_of(bits, min(width, zoom.width - 1)).translate(HEADS) for bits in sets.tolist()]
         codes = codes_of("".join(f"{one:^{width}}" for one in heads)).reshape(-1, width)[set_at]
         is_drawn = is_single & ~wrong & (ground.arrow_depth is not None)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine import solver
-from engine.analysis.level_faults import Finding, level_faults
+from engine.analysis.finding import Finding
+from engine.analysis.level_faults import level_faults
 from engine.arrays import Ints
 from engine.errors import InputError
 from engine.level.level import Level
