@@ -59,12 +59,12 @@ class Experiment:
         self._cancelled.set()
 
     def runner_for(self, configuration: Configuration) -> SeedRunner:
-        return SeedRunner(configuration, self._greedy_trials)
+        runner = SeedRunner(configuration, self._greedy_trials)
+        runner.learner.compile()
+        return runner
 
     def run(self, on_progress: Callable[[int], None] = lambda done: None) -> None:
         runners = list(map(self.runner_for, self.configurations))
-        for runner in runners:
-            runner.learner.compile()
         jobs, lock = self._jobs(), threading.Lock()
         pacers = [[Pacer(SLICE_SECONDS) for _ in runners] for _ in range(self.threads)]
 
