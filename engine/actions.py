@@ -30,7 +30,7 @@ KING_MOVES = (
     Action("down-left", "↙", (1, -1)),
     Action("up-left", "↖", (-1, -1)),
 )
-STAY = Action("stay", "•")
+STAY = Action("stay", "⊙")
 PICK_UP = Action("pick up", "P")
 DROP_OFF = Action("drop off", "D")
 ALL_ACTIONS = (*KING_MOVES, STAY, PICK_UP, DROP_OFF)

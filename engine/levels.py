@@ -3,7 +3,7 @@
 from pathlib import Path
 
 THEMES = {
-    "First steps": ("first-steps", "four-by-four", "cliff", "windy", "windy-king", "open-20"),
+    "First steps": ("first-steps", "cliff", "windy", "windy-king", "four-by-four", "open-20"),
     "Luck and risk": ("windy-gusts", "four-by-three", "discount", "bridge", "frozen-lake", "frozen-lake-8", "casino"),
     "Values without a goal": ("random-walk", "teleports", "forbidden"),
     "Mazes and planning": ("dyna-maze", "blocking-maze", "shortcut-maze", "four-rooms", "labyrinth"),

@@ -9,7 +9,7 @@ from engine import solver
 from engine.analysis.reference import optimum_of
 from engine.arrays import Bools
 from engine.events import CAUGHT, EXPLORED, FELL, FLIPPED, LOST, REWARDED, SERVED, TOOK, UPDATED, WARPED
-from engine.level.level import Cell
+from engine.level.level import Cell, Kind, Level
 from engine.run.assembly import FOREVER
 from engine.run.learner import Breakpoint
 from engine.run.run import Run
@@ -38,15 +38,19 @@ class Condition:
     events: int
     holds: Callable[[LearnerState, solver.Optimum], bool] | None = None  # of the greedy policy
     of_cell: bool = False
+    needs: tuple[Kind, ...] = ()  # one of these tiles
+
+    def is_about(self, level: Level) -> bool:
+        return not self.needs or level.has(*self.needs)
 
 
 CONDITIONS = {
     "reward": Condition("a reward or a goal", REWARDED),
     "fall": Condition("a fall, or an episode lost", FELL | LOST),
-    "take": Condition("a coin or a key being taken", TOOK),
-    "warp": Condition("a jump through a portal", WARPED),
-    "catch": Condition("a monster's catch", CAUGHT),
-    "serve": Condition("a pick-up or a drop-off", SERVED),
+    "take": Condition("a coin or a key being taken", TOOK, needs=(Kind.COIN, Kind.KEY)),
+    "warp": Condition("a jump through a portal", WARPED, needs=(Kind.PORTAL,)),
+    "catch": Condition("a monster's catch", CAUGHT, needs=(Kind.MONSTER,)),
+    "serve": Condition("a pick-up or a drop-off", SERVED, needs=(Kind.STAND,)),
     "explore": Condition("an exploring move", EXPLORED),
     "flip": Condition("an arrow flips", FLIPPED),
     "cell": Condition("the chosen cell is updated", UPDATED, of_cell=True),
@@ -55,7 +59,7 @@ CONDITIONS = {
 }
 
 
-def can_happen(condition: Condition, world: World) -> bool:
+def _can_happen(condition: Condition, world: World) -> bool:
     """As far as the level goes."""
     is_the_agents = condition.events & (EXPLORED | FLIPPED | UPDATED)
     return bool(is_the_agents or any((one.events[one.possible] & condition.events).any() for one in world.layouts))
@@ -73,7 +77,7 @@ def why_never(condition: Condition, state: LearnerState, cell: Cell | None) -> s
     explores = not settings.predicts and (settings.policy == "softmax" or state.now.epsilon > 0)
     if condition.events == EXPLORED and not explores:
         return "This agent never explores."
-    if not can_happen(condition, world):
+    if not _can_happen(condition, world):
         return f"This level has no such thing as {condition.label}."
     return None
 

@@ -1,6 +1,7 @@
 """What a level lacks, and which of its rules make no sense together."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine.errors import InputError
@@ -43,6 +44,12 @@ def contradictions(level: Level) -> Iterator[Contradiction]:
         yield Contradiction([("wall_moves",)], message)
     for mark in filter(level.tiles.__contains__, "-|" if level.thin_walls else ""):
         yield Contradiction([("tiles", mark)], f"thin walls are drawn with {mark}, so give that tile another symbol")
+
+
+def without_foreign_keys(tile: Tile) -> Tile:
+    """Without those that only another kind has."""
+    foreign = {name: getattr(Tile, name) for name, kind in KEYS_OF_ONE_KIND.items() if kind is not tile.kind}
+    return replace(tile, push="" if tile.kind in NEVER_LEFT else tile.push, **foreign)
 
 
 def _tile_faults(level: Level, symbol: str, tile: Tile) -> Iterator[str]:

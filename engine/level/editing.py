@@ -8,8 +8,19 @@ import numpy as np
 
 from engine.arrays import Bools
 from engine.errors import InputError
-from engine.level.consistency import missing
-from engine.level.level import MAX_SIDE, NATIVE_TILES, Cell, Kind, Level, check_size
+from engine.level.consistency import missing, without_foreign_keys
+from engine.level.level import (
+    LOWER_SIDE,
+    MAX_SIDE,
+    NATIVE_TILES,
+    RIGHT_SIDE,
+    Cell,
+    Kind,
+    Level,
+    Tile,
+    check_size,
+    thin_walls_of,
+)
 from engine.level.reading import with_rule
 
 UNDOABLE = 1000
@@ -81,6 +92,13 @@ def flooded(level: Level, cell: Cell, symbol: str) -> Level:
     return _with_rows(level, {row: part for row, part in enumerate(patches == patches[cell]) if part.any()}, symbol)
 
 
+def walled(level: Level, cells: Iterable[Cell], side: int, is_there: bool) -> Level:
+    """With or without a thin wall on one side of each of these cells."""
+    sides, where = level.walled_sides, tuple(np.transpose(list(cells)))
+    sides[where] = sides[where] | side if is_there else sides[where] & (RIGHT_SIDE + LOWER_SIDE - side)
+    return replace(level, thin_walls=thin_walls_of(sides))
+
+
 def _with_rows(level: Level, rows: Mapping[int, list[int] | slice | Bools], symbol: str) -> Level:
     grid = list(level.grid)
     for row, columns in rows.items():
@@ -98,7 +116,9 @@ def resized(level: Level, rows: int, columns: int) -> Level:
     check_size(rows, columns)
     floor = level.symbol_of(Kind.FLOOR)
     grid = tuple(row[:columns].ljust(columns, floor) for row in (*level.grid, *[""] * rows)[:rows])
-    return replace(level, grid=grid, wind=(*level.wind, *[0] * columns)[:columns] if level.wind else ())
+    wind = (*level.wind, *[0] * columns)[:columns] if level.wind else ()
+    sides = np.pad(level.walled_sides, ((0, rows), (0, columns)))[:rows, :columns]
+    return replace(level, grid=grid, wind=wind, thin_walls=thin_walls_of(sides))
 
 
 def blown(level: Level, column: int, more: int) -> Level:
@@ -110,7 +130,8 @@ def blown(level: Level, column: int, more: int) -> Level:
 
 def with_rules(level: Level, typed: Mapping[str, str]) -> Level:
     for name, text in typed.items():
-        level = replace(level, gamma=None) if name == "gamma" and _gives_up(text) else with_rule(level, name, text)
+        is_given_up = _gives_up(text) and getattr(Level, name, "") is None
+        level = replace(level, **{name: None}) if is_given_up else with_rule(level, name, text)  # type: ignore[arg-type]
     if "name" in typed and not level.name:
         raise InputError("a level needs a name; type one")
     return level
@@ -121,12 +142,13 @@ def with_tile(level: Level, symbol: str, typed: Mapping[str, str]) -> Level:
     # On a level of its own, since `with_rule` wants a playable one.
     trial = Level(("SG",), {**NATIVE_TILES, **{one: tile for one, tile in level.tiles.items() if one == symbol}})
     for name, text in typed.items():
-        if name in ("reward", "slip") and _gives_up(text):
-            given_up = replace(trial.tiles[symbol], **{name: None})  # type: ignore[arg-type]
+        if name in ("reward", "slip", "push", "to", "until", "from") and _gives_up(text):
+            field = "from_" if name == "from" else name
+            given_up = replace(trial.tiles[symbol], **{field: getattr(Tile, field)})
             trial = replace(trial, tiles={**trial.tiles, symbol: given_up})
         else:
             trial = with_rule(trial, f'tiles."{symbol}".{name}', text)
-    return replace(level, tiles={**level.tiles, symbol: trial.tiles[symbol]})
+    return replace(level, tiles={**level.tiles, symbol: without_foreign_keys(trial.tiles[symbol])})
 
 
 def _gives_up(text: str) -> bool:

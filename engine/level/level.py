@@ -173,9 +173,13 @@ class Level:
         return any(tile.kind in kinds for tile in self.tiles_used)
 
     def count(self, kind: Kind) -> int:
-        """Of cells."""
-        symbols = [symbol for symbol, tile in self.tiles.items() if tile.kind is kind]
-        return sum(row.count(symbol) for symbol in symbols for row in self.grid)
+        """Of cells. Floor is not counted, since a matrix of rewards has a thousand sorts."""
+        return sum(count for symbol, count in self._counts.items() if self.tiles[symbol].kind is kind)
+
+    @cached_property
+    def _counts(self) -> dict[str, int]:
+        text = "".join(self.grid)
+        return {symbol: text.count(symbol) for symbol in self.symbols_used if self.tiles[symbol].kind is not Kind.FLOOR}
 
     @property
     def has_diagonals(self) -> bool:
@@ -214,8 +218,11 @@ class Level:
         built_in = BUILT_IN[kind]
         return next((symbol for symbol in (built_in, *self.tiles) if self.tiles[symbol].kind is kind), built_in)
 
+    def symbol_at(self, cell: Cell) -> str:
+        return self.grid[cell[0]][cell[1]]
+
     def tile_at(self, cell: Cell) -> Tile:
-        return self.tiles[self.grid[cell[0]][cell[1]]]
+        return self.tiles[self.symbol_at(cell)]
 
     def reward_of(self, tile: Tile, hole_reward: float | None = None) -> float:
         """`hole_reward` takes the place of a hole's default."""

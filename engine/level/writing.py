@@ -103,6 +103,8 @@ def _update_document(document: Table, level: Level, fallback_name: str) -> None:
 def _update_tiles(document: Table, level: Level) -> None:
     written = document.get("tiles", {})
     implied = {**NATIVE_TILES, **{symbol: THINGS[symbol] for symbol in THINGS if symbol in level.symbols_used}}
+    ends = {tile.to for tile in level.tiles.values()} - {tile.key for tile in level.tiles.values()}
+    implied |= {end: Tile(usual_kind(end)) for end in ends - NATIVE.symbols.keys()}
     needed = {symbol: tile for symbol, tile in level.tiles.items() if symbol in written or tile != implied.get(symbol)}
     for symbol in set(written) - set(needed):
         del written[symbol]

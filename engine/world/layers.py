@@ -31,6 +31,11 @@ class Layer(NamedTuple):
     destination: Cell | None = None
 
     @property
+    def progress(self) -> "Layer":
+        """What the agent's own deeds decide, which is all but the monsters."""
+        return self._replace(monsters=())
+
+    @property
     def has_rider(self) -> bool:
         return self.destination is not None and self.passenger is None
 
@@ -93,6 +98,11 @@ class Layers:
             return Layer(taken, monsters)
         waiting = None if row[PASSENGER] == self.aboard else cell(self.stands[row[PASSENGER]])
         return Layer(taken, monsters, waiting, cell(self.stands[row[DESTINATION]]))
+
+    @cached_property
+    def progress_numbers(self) -> Ints:
+        """By layer: a number that is the same for those that differ only in their monsters."""
+        return np.unique(np.delete(self.rows, self.poses, axis=1), axis=0, return_inverse=True)[1].ravel()
 
     def number_of(self, layer: Layer) -> int:
         """Of a layer that may come from another level, or `NO_LAYER`."""

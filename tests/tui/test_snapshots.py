@@ -36,6 +36,7 @@ async def previewed(game):
 SCENES = {
     "menu": (None, [""], ["down", "down", "down", previewed]),
     "play": ("cliff", ["q-learning"], ["E", "n", "n"]),
+    "layers": ("heist", ["q-learning:alpha=1"], ["E", "E", "E", "E", "E", "E", "l", "l"]),
     "two-boards": ("cliff", ["q-learning", "sarsa"], ["E", "n"]),
     "help": ("cliff", ["q-learning"], ["?"]),
     "settings": ("cliff", ["sarsa"], ["s", "down", "right"]),

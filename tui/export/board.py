@@ -8,9 +8,11 @@ import numpy as np
 from engine.wording import plain
 from tui.export.lettering import lettering
 from tui.export.svg import HEADER, MARGIN, centred, document, minus, rect, stroke, tag, text, width_of
+from tui.render.board.company import draw_company
 from tui.render.board.ground import Ground
 from tui.render.board.legend import legend_entries
 from tui.render.board.looks import look_of, stamp_of
+from tui.render.board.picture import Picture
 from tui.render.board.scene import Scene
 from tui.render.board.sprites import CLEAR
 from tui.render.board.viewport import Viewport
@@ -37,11 +39,19 @@ def board_svg(scene: Scene, title: str) -> str:
     scene, size = scene.at_zoom(zoom), min(WIDEST / level.columns, TALLEST / level.rows, LARGEST_CELL)
     ground = Ground(scene, Viewport(zoom, 0, 0, level.rows, level.columns, 0, 0), PAPER)
     wind = list(_wind(scene, size)) if zoom.gutter else []
-    parts = [_pixel_art(ground.pixels(), size / zoom.pixels_a_cell[0]), *lettering(ground, size), *wind]
+    parts = [_pixel_art(_with_company(ground), size / zoom.pixels_a_cell[0]), *lettering(ground, size), *wind]
     width, foot = max(NARROWEST, level.columns * size), HEADER + level.rows * size + WIND_HEIGHT * bool(wind)
     legend, rows = _flowed(list(_legend(scene)), width, foot + LEGEND_ROW * 0.75)
     board = _moved(MARGIN + (width - level.columns * size) / 2, HEADER, "\n".join(parts))
     return document(width + 2 * MARGIN, foot + (rows + 0.5) * LEGEND_ROW, title, [board, *legend])
+
+
+def _with_company(ground: Ground) -> Pixels:
+    pixels = ground.pixels()
+    picture = Picture(pixels.shape[1], len(pixels) // 2 + 1, PAPER)
+    picture.lay_ground(0, 0, pixels)
+    draw_company(picture, ground)
+    return picture.pixels[: len(pixels)]
 
 
 def _moved(x: float, y: float, inside: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from engine.actions import DROP_OFF, PICK_UP, STAY
 from engine.arrays import Bools
 from engine.wording import fitted
 from tui.export.svg import centred, minus, rect, stroke, tag, text, through, width_of
@@ -13,6 +14,7 @@ from tui.render.colour import WHITE, css, ink_on
 
 # As shares of a cell.
 VALUE_SIZE, LONE_VALUE_SIZE, Q_SIZE, ARROW_LIFT, Q_REACH = 0.25, 0.29, 0.115, 0.13, 0.29
+ASIDE = {STAY: 0.85 + 0.5j, PICK_UP: -0.85 - 0.5j, DROP_OFF: 0.85 - 0.5j}  # where their Q-values go
 MOST_LANDMARKS = 100
 
 
@@ -26,11 +28,12 @@ def lettering(ground: Ground, size: float) -> Iterator[str]:
     places = [complex(*cell[::-1]) * size + middle * (1 + 1j) for cell in np.ndindex(ground.view.shape)]
     has_numbers = scene.numbers is not None and bool(zoom.gutter)
     lift = -1j * ARROW_LIFT * size if has_numbers and scene.arrows and not scene.shows_q else 0
-    if len(scene.path) > 1 and zoom.gutter:
-        points = [places[index] + lift for index in ground.view.indices_of(scene.path)]
-        # It stops at the edge of a goal or a hole, which keeps its picture.
-        points[-1] -= (points[-1] - points[-2]) / max(abs(points[-1] - points[-2]), 1) * size * 0.45
-        yield stroke(through((point.real, point.imag) for point in points), ground.palette.path, size / 22)
+    for line in np.split(scene.path, np.flatnonzero(scene.path[:, 0] < 0)) if zoom.gutter else ():
+        indices = ground.view.indices_of(line[line[:, 0] >= 0])
+        if len(points := [places[index] + lift for index in indices]) > 1:
+            # It stops at the edge of a goal or a hole, which keeps its picture.
+            points[-1] -= (points[-1] - points[-2]) / max(abs(points[-1] - points[-2]), 1) * size * 0.45
+            yield stroke(through((point.real, point.imag) for point in points), ground.palette.path, size / 22)
     yield from _things(ground, places, size)
     if has_numbers:
         yield from _numbers(ground, places, size, bool(lift))
@@ -66,10 +69,10 @@ def _things(ground: Ground, places: list[complex], size: float) -> Iterator[str]
             for index in where if look.glyph else ():
                 at, ink = (
                     places[index] - corner,
-                    look.colour if look.is_goal else ink_on(int(ground.colours[index, -1])),
+                    look.colour if look.is_goal or look.is_thing else ink_on(int(ground.colours[index, -1])),
                 )
                 yield centred(at.real, at.imag, look.glyph, share * size, ink, font_weight="bold")
-        elif not look.is_wall and ground.zoom.gutter:
+        elif not look.is_wall and not look.is_thing and ground.zoom.gutter:
             run, label = (
                 ground.longest_run(symbol),
                 minus(reward_label(layer, layer.level.tiles[layer.symbols[symbol]], 7)),
@@ -94,13 +97,26 @@ def _numbers(ground: Ground, places: list[complex], size: float, is_under_arrow:
     assert best is not None
     font = Q_SIZE * size * (0.8 if scene.layer.level.has_diagonals else 1)
     for row, action in np.argwhere(scene.layer.allowed[states]).tolist():
-        at = places[where[row]] + Q_REACH * size * complex(*scene.layer.level.actions[action].direction[::-1])
-        yield _number(ground, where[row], action, at, float(q[row, action]), font, bool(best[row, action]))
+        move = scene.layer.level.actions[action]
+        way = complex(*move.direction[::-1]) if move.is_move else ASIDE[move]
+        at, name = places[where[row]] + Q_REACH * size * way, "" if move.is_move else f"{move.glyph} "
+        yield _number(
+            ground,
+            where[row],
+            action,
+            at,
+            float(q[row, action]),
+            font * (1 if move.is_move else 0.75),
+            bool(best[row, action]),
+            name,
+        )
 
 
-def _number(ground: Ground, index: int, side: int, at: complex, value: float, font: float, is_bold: bool) -> str:
+def _number(
+    ground: Ground, index: int, side: int, at: complex, value: float, font: float, is_bold: bool, name: str = ""
+) -> str:
     """On the path it has a patch of its tile's colour behind it, so that the line does not strike it out."""
-    words, paper = minus(fitted(value, 5)), int(ground.colours[index, side])
+    words, paper = name + minus(fitted(value, 5)), int(ground.colours[index, side])
     across = min(width_of(words, font) * 0.9, 2.4 * font)
     patch = rect(at.real - across / 2, at.imag - font / 2, across, font, paper) if ground.on_path[index] else ""
     weight = "bold" if is_bold else "normal"
@@ -109,9 +125,18 @@ def _number(ground: Ground, index: int, side: int, at: complex, value: float, fo
 
 def _heads(ground: Ground, at: complex, chosen: Bools, reach: float, ink: int) -> str:
     """One arrowhead or, for a tie, a smaller one toward each action that ties."""
-    outlines, is_tie = [], chosen.sum() > 1
-    for action in np.flatnonzero(chosen):
-        heading = complex(*ground.scene.layer.level.actions[action].direction[::-1])
+    outlines, is_tie, level = [], chosen.sum() > 1, ground.scene.layer.level
+    if not chosen[: level.moves].any():
+        return centred(
+            at.real,
+            at.imag,
+            "".join(level.actions[one].glyph for one in np.flatnonzero(chosen)),
+            2 * reach,
+            ink,
+            font_weight="bold",
+        )
+    for action in np.flatnonzero(chosen[: level.moves]):
+        heading = complex(*level.actions[action].direction[::-1])
         ahead = heading / abs(heading) * reach * (1 if not is_tie else 0.34 if chosen[4:].any() else 0.45)
         middle = at + heading / abs(heading) * reach * 0.9 * is_tie
         corners = middle + ahead, middle + ahead * (-0.8 + 0.8j), middle - 0.35 * ahead, middle + ahead * (-0.8 - 0.8j)

@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from engine import solver
 from engine.analysis.reference import ReferenceValues, best_policy, best_return, target_policy_of
 from engine.arrays import Floats, Ints
-from engine.level.level import Cell
 from engine.run.run import Run
 from engine.run.state import LearnerState
 from engine.wording import counted
@@ -16,17 +13,21 @@ from engine.world.world import World
 from tui.export.curves import SvgSeries, curves_svg
 from tui.export.tables import table_csv
 from tui.render.board.layer import BoardLayer
+from tui.render.board.route import Leg, legs_of, path_in
 from tui.render.board.scene import Numbers, Scene
 from tui.reports.charts import SMOOTHING_SHARE, smoothed, title_of
 from tui.reports.results import pairs
 
 
-def run_files(runs: Sequence[Run], curve: str, show: str | None = None) -> dict[str, bytes]:
+def run_files(runs: Sequence[Run], curve: str, show: str | None = None, layer: int = 0) -> dict[str, bytes]:
     """By the end of its name, as in `-board.svg`: each learner's board and table, and their curves on one plot."""
     files: dict[str, str] = {}
     for number, run in enumerate(runs, 1):
         which = f"-{number}" if len(runs) > 1 else ""
-        files |= {f"-board{which}.svg": state_board(run.state, show), f"-table{which}.csv": state_table(run.state)}
+        files |= {
+            f"-board{which}.svg": state_board(run.state, show, layer),
+            f"-table{which}.csv": state_table(run.state),
+        }
     files["-curve.svg"] = run_curves(runs, curve)
     return {suffix: text.encode() for suffix, text in files.items()}
 
@@ -39,18 +40,15 @@ def state_board(state: LearnerState, show: str | None = None, layer: int = 0) ->
     return numbers_board(world, layer, numbers, path, titled(world, f"{settings.title} after {done}"), show)
 
 
-def numbers_board(
-    world: World, layer: int, numbers: Numbers, path: Sequence[Cell], title: str, show: str | None
-) -> str:
+def numbers_board(world: World, layer: int, numbers: Numbers, path: Sequence[Leg], title: str, show: str | None) -> str:
     """`show` is as `--show` gives it. Without it there are arrows and values, or on a small level Q-values."""
     from tui.export.board import board_svg  # it brings in Rich, which a command without a picture can do without
 
     shown = replace(numbers, shows_q=show == "q-values") if show else numbers
-    route = np.array(() if show == "values" else path, dtype=int).reshape(-1, 2)
-    scene = Scene(
-        BoardLayer.of(world), None if show == "arrows" else shown, None if show == "values" else numbers, path=route
-    )
-    return board_svg(scene, title)
+    board = BoardLayer.of(world, layer)
+    route = path_in(() if show == "values" else path, board.contents)
+    scene = Scene(board, None if show == "arrows" else shown, None if show == "values" else numbers, path=route)
+    return board_svg(scene, f"{title}, layer {layer}" if world.level.has_layers else title)
 
 
 def state_table(state: LearnerState) -> str:
@@ -86,9 +84,9 @@ def q_of(state: LearnerState) -> Floats | None:
     return None if state.settings.predicts else state.q
 
 
-def greedy_path(world: World, actions: Ints) -> Sequence[Cell]:
+def greedy_path(world: World, actions: Ints) -> Sequence[Leg]:
     """None where slip or gusts make one walk meaningless."""
-    return () if world.drifts else solver.walk(world, actions).cells
+    return () if world.drifts else legs_of(world, solver.walk(world, actions))
 
 
 def titled(world: World, what: str) -> str:

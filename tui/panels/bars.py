@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 
+from engine.actions import DROP_OFF, PICK_UP, STAY
 from engine.events import ENDED, TRUNCATED
+from engine.level.level import Kind, Level
 from engine.options import Value
 from engine.run.state import LearnerState
 from engine.settings import Settings
+from engine.solver import Walk
 from engine.wording import fitted, percent, plain
 from tui.render.lines import Line, Span, bold, fitting, gap, joined, labelled, muted, spread, width_of
 from tui.render.palette import Palette
+from tui.render.plot import WALLS_CHANGE
+from tui.render.surface import Surface
 from tui.reports.results import SYMBOLS
 from tui.session.session import Session
 from tui.session.trainer import TURBO, Trainer, automatic_speed
@@ -22,8 +27,8 @@ BRIEF_PACE, ROOMY_PACE = 19, 31  # columns
 KEYS_WIDTH = 40
 RUN_KEYS = ("n", "step"), ("t", "turbo"), ("b", "back"), ("s", "settings"), ("v", "numbers"), ("u", "until")
 MORE_KEYS = ("y", "why"), ("2", "versus"), ("x", "many seeds"), ("P", "present"), ("m", "edit")
+ACTION_KEYS = {STAY: ".", PICK_UP: "[", DROP_OFF: "]"}
 DRIVING_KEYS = ("arrows", "move"), ("d", "stop driving")
-WALKS = {"goal": "goal in {moves:,}", "hole": "hole in {moves:,}", "loop": "loops"}
 
 
 def _setting(name: str, value: Value) -> tuple[str, str]:
@@ -94,7 +99,13 @@ def status(session: Session, palette: Palette, width: int) -> Line:
         parts = [labelled("Sweep", f"{state.now.step:,}")]
     right = joined(parts if width_of(joined(parts)) <= width - KEYS_WIDTH else parts[:2])
     toggle = "space", "pause" if session.is_busy else "play"
-    keys = DRIVING_KEYS if session.is_driven else (toggle, *RUN_KEYS, *MORE_KEYS)
+    others = [(ACTION_KEYS[action], action.name) for action in state.world.actions if not action.is_move]
+    layers = [("l", "layers")] if state.world.level.has_layers else []
+    keys = (
+        (DRIVING_KEYS[0], *others, DRIVING_KEYS[1])
+        if session.is_driven
+        else (toggle, *RUN_KEYS[:3], *layers, *RUN_KEYS[3:], *MORE_KEYS)
+    )
     return spread(key_hints([("?", "help"), *keys], palette, width - width_of(right) - 3), [*right, gap(1)], width)
 
 
@@ -106,18 +117,25 @@ def timeline(session: Session, palette: Palette, width: int) -> Line:
     ahead = f" {run.furthest - run.step:,} ahead " if past else ""
     rest = track - knob - 1
     future = ahead.rjust(rest - 1, "─") + "─" if len(ahead) + 2 < rest else "─" * rest
-    return [
-        gap(1),
-        Span("━" * knob, palette.accent if past else palette.frame),
-        Span("●", palette.accent),
-        Span(future, palette.muted if past else palette.frame),
-    ]
+    line = Surface.blank(track + 1, 1)
+    line.write(1, 0, "━" * knob, palette.accent if past else palette.frame)
+    line.write(knob + 2, 0, future, palette.muted if past else palette.frame)
+    for move in () if run.state.settings.plans else run.state.world.level.wall_changes:
+        if move <= run.furthest:
+            line.write(1 + round(move / run.furthest * (track - 1)), 0, WALLS_CHANGE, palette.updated)
+    line.write(knob + 1, 0, "●", palette.accent)
+    return line.lines()[0]
 
 
 def key_hints(hints: Sequence[tuple[str, str]], palette: Palette, width: int) -> Line:
     """As many as fit, from the first."""
     parts = [[bold(key, palette.accent), muted(f" {what}")] for key, what in hints]
     return [gap(1), *fitting(parts, width - 1)]
+
+
+def walk_words(level: Level, walk: Walk) -> str:
+    is_caught = walk.outcome == "hole" and level.tile_at(walk.cells[-1]).kind is not Kind.HOLE
+    return "loops" if walk.outcome == "loop" else f"{'caught' if is_caught else walk.outcome} in {walk.moves:,}"
 
 
 def greedy_summary(trainer: Trainer, palette: Palette) -> Line:
@@ -128,14 +146,17 @@ def greedy_summary(trainer: Trainer, palette: Palette) -> Line:
         return labelled("RMS error", plain(reference.rms_error(state), 3) if reference else "…")
     if state.now.step == 0:
         return labelled("greedy path:", "none yet")
-    if not state.world.drifts and len(state.world.starts) == 1:
+    is_endless = state.world.level.endless
+    if not state.world.drifts and len(state.world.starts) == 1 and not is_endless:
         route = analysis.route(state)
-        words = WALKS[route.walk.outcome].format(moves=route.walk.moves) if route else "…"
+        words = walk_words(state.world.level, route.walk) if route else "…"
         verdict = analysis.verdict(state) if words.startswith("goal") else None
         return labelled("greedy path:", words, palette.good if verdict and verdict.solved else palette.text)
     verdict, exact = analysis.verdict(state), analysis.exact(state)
+    label = "greedy value:" if is_endless else "greedy success:"
     if verdict is None or exact is None:
-        return labelled("greedy success:", "…")
-    best = muted(f" (best policy's {percent(exact.optimum.success)})")
-    ink = palette.good if verdict.solved else palette.text
-    return [*labelled("greedy success:", percent(verdict.success), ink), best]
+        return labelled(label, "…")
+    own, best = percent(verdict.success), percent(exact.optimum.success)
+    if is_endless:
+        own, best = plain(verdict.value), plain(exact.optimum.solution.start_value)
+    return [*labelled(label, own, palette.good if verdict.solved else palette.text), muted(f" (best policy's {best})")]

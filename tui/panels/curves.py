@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Floats
-from engine.run.state import Curve
+from engine.run.state import Curve, LearnerState
 from engine.wording import plain
 from tui.panels.bars import name_of
 from tui.render.colour import mix
@@ -68,12 +68,22 @@ def curve_lines(
         height,
         best=best,
         best_name=name,
+        changes=_wall_changes(first.state, by_episode=kind != "error"),
         title=AXES[kind][titled].replace("step", "sweep" if first.state.settings.plans else "step"),
         from_first=kind != "error",
         trim=kind != "error",
         from_zero=kind == "error",
         empty="No episode has finished yet",
     )
+
+
+def _wall_changes(state: LearnerState, by_episode: bool) -> Sequence[float]:
+    """As moves, or as the first episodes that began after so many."""
+    moves, curve = () if state.settings.plans else state.world.level.wall_changes, state.curve
+    if not by_episode:
+        return moves
+    ends = np.cumsum(curve.lengths * np.diff(curve.episodes, prepend=0))
+    return [curve.episodes[at] + 1 for at in ends.searchsorted(moves) if at < len(ends)]
 
 
 def spark_line(trainers: Sequence[Trainer], kind: str, palette: Palette, width: int) -> Line:

@@ -2,6 +2,7 @@
 
 from engine.wording import counted
 from tui.panels.bars import episode_of, greedy_summary, name_of, settings_line
+from tui.panels.layers import holdings
 from tui.panels.overlays import Overlays
 from tui.render.board.frame import Frame
 from tui.render.board.legend import scale_legend
@@ -28,9 +29,11 @@ def frame_of(
     name = [*mark, bold(name_of(trainer, session.trainers), colour)]
     roomy, brief = ([*mark, *settings_line(state.settings, state.now.epsilon, colour, one)] for one in (True, False))
     level, summary = [bold(state.world.level.name)], greedy_summary(trainer, palette)
+    holds = _layer_line(scene, len(state.world.layers), overlays.pinned is not None, palette)
     done = [muted(counted(state.now.step, "sweep") if state.settings.plans else f"episode {episode_of(state)[0]:,}")]
     if not has_foot:
         rights = [joined([summary, done]) if has_rival else summary, summary, summary[:2], summary[1:2]]
+        rights[:0] = [joined([holds, one]) for one in (summary, summary[1:2])] if holds else []
         tops = [(left, right) for right in rights for left in (joined([level, brief]), brief)[has_rival:]]
         return Frame(colour, [*tops, *((name, right) for right in rights[1:]), (name, [])], [])
     overlay = overlays.shown_in(scene)
@@ -42,4 +45,14 @@ def frame_of(
         else [scale, [*scale[:5], *scale[6:]], scale[:1] if overlays.values else []]
     )
     foot = [*((left, right) for right in rights), (summary, []), (summary[:2], []), (summary[1:2], [])]
-    return Frame(colour, [(roomy, level), (brief, level), (name, level), (brief, []), (name, [])], foot)
+    tops = (
+        [(roomy, joined([holds, level])), (brief, joined([holds, level])), (brief, holds), (name, holds)]
+        if holds
+        else []
+    )
+    return Frame(colour, [*tops, (roomy, level), (brief, level), (name, level), (brief, []), (name, [])], foot)
+
+
+def _layer_line(scene: Scene, layers: int, is_pinned: bool, palette: Palette) -> Line:
+    pin = [bold(f"pinned to layer {scene.layer.number:,}", palette.accent)] if is_pinned and layers > 1 else []
+    return joined([part for part in (pin, holdings(scene.layer, palette)) if part])

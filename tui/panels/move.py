@@ -3,15 +3,36 @@
 from functools import partial
 from typing import NamedTuple
 
+from engine.actions import PICK_UP, Action
 from engine.algorithms.registry import Keeps, Rule
-from engine.events import BLOWN, BUMPED, DRIVEN, EXPLORED, FELL, FOLLOWED, LOST, SLIPPED, TIED, TRUNCATED, WON
-from engine.level.level import place
+from engine.events import (
+    BLOWN,
+    BUMPED,
+    CAUGHT,
+    DRIVEN,
+    EXPLORED,
+    FELL,
+    FOLLOWED,
+    LOST,
+    MISTAKEN,
+    SERVED,
+    SLIPPED,
+    TIED,
+    TOOK,
+    TRUNCATED,
+    WARPED,
+    WON,
+)
+from engine.level.consistency import STARTING_GROUND
+from engine.level.level import Cell, Kind, place
 from engine.run.state import LearnerState
 from engine.runtime.agent import NO_ACTION
 from engine.runtime.recording import AGAINST, BY_STUDENT, FIRST_HALF, SECOND_HALF
 from engine.runtime.records import Moved, Update
 from engine.wording import plain
+from engine.world.layers import name_at
 from engine.world.world import World
+from tui.render.board.layer import BoardLayer
 from tui.render.lines import BOLD, Line, Span, bold, muted
 from tui.render.palette import Palette
 
@@ -37,7 +58,8 @@ def story(world: World, moved: Moved, palette: Palette, brief: bool = False) -> 
     else:
         how = next((words for event, words in CHOICES if events & event), "chose")
         ink = palette.agent if events & EXPLORED else palette.text
-        choice = bold(f"{how} {world.actions[moved.action].glyph}", ink)
+        action = world.actions[moved.action]
+        choice = bold(f"{how} {action.glyph if action.is_move else action.name}", ink)
         *middle, last = _happenings(world, moved, palette)
         told = [opening, choice, *(span for part in middle for span in (Span(", "), part))]
         told += [Span(" and "), last, Span(".")]
@@ -53,21 +75,63 @@ def reward_colour(reward: float, palette: Palette) -> int:
 def _happenings(world: World, moved: Moved, palette: Palette) -> list[Span]:
     events, cell = moved.events, world.landing_of(moved.state, moved.action, moved.outcome)
     landing, name = place(cell), world.level.tile_at(cell).name
-    heading = world.headings[moved.action][moved.outcome]
-    drifts = (SLIPPED, f"slipped {heading.glyph}"), (BLOWN, "was blown")
+    heading, left = world.headings[moved.action][moved.outcome], world.level.tile_at(world.cell_of(moved.state))
+    slipped = f"slipped {heading.glyph}" if heading.is_move else "slipped on the spot"
+    drifts = (SLIPPED, slipped), (BLOWN, f"was carried by the {left.name or 'current'}" if left.push else "was blown")
     parts = [bold(words, palette.accent) for event, words in drifts if events & event]
+    if events & CAUGHT:
+        return [
+            *parts,
+            bold(f"was caught at {landing}" if not events & (FELL | WARPED) else "was caught on arrival", palette.bad),
+        ]
     if events & FELL:
         fell = f"fell in the {name}" if name else "fell"
         return [*parts, bold(f"{fell}, back to {place(world.cell_of(moved.next_state))}", palette.bad)]
     if events & LOST:
         return [*parts, bold(f"fell in the {name or 'hole'} at {landing}", palette.bad)]
+    if events & (TOOK | SERVED | MISTAKEN):
+        return [*parts, _deed(world, moved, cell, palette)]
     if events & WON:
         return [*parts, bold(f"reached the {name or 'goal'}", palette.good)]
+    if events & WARPED:
+        return [
+            *parts,
+            bold(f"jumped through the {name or 'portal'} to {place(world.cell_of(moved.next_state))}", palette.accent),
+        ]
     if events & BUMPED:
-        parts.append(bold("bumped"))
-    if moved.next_state == moved.state:
+        parts.append(bold("found the door locked" if _is_locked_ahead(world, moved, cell, heading) else "bumped"))
+    if cell == world.cell_of(moved.state):
         return [*parts, Span(f"stayed at {landing}")]
-    return [*parts, Span(f"reached the {name} at {landing}" if name else f"reached {landing}")]
+    kind = world.level.tile_at(cell).kind
+    if kind is Kind.DOOR:
+        return [*parts, Span(f"went through the {name or kind} at {landing}")]
+    return [
+        *parts,
+        Span(f"reached the {name} at {landing}" if name and kind in STARTING_GROUND else f"reached {landing}"),
+    ]
+
+
+def _deed(world: World, moved: Moved, cell: Cell, palette: Palette) -> Span:
+    has_won, is_pick_up = moved.events & WON, world.actions[moved.action] is PICK_UP
+    if moved.events & TOOK:
+        return bold(f"took the {'last ' if has_won else ''}{name_at(world.level, cell)} at {place(cell)}", palette.good)
+    if moved.events & MISTAKEN:
+        has_rider = world.layers[world.layer_of[moved.state]].has_rider
+        return bold(
+            "found nobody there" if is_pick_up else "found no stand there" if has_rider else "had nobody aboard",
+            palette.bad,
+        )
+    return bold(f"{'took' if is_pick_up else 'delivered' if has_won else 'left'} the passenger", palette.good)
+
+
+def _is_locked_ahead(world: World, moved: Moved, cell: Cell, heading: Action) -> bool:
+    level, (row, column) = world.level, (cell[0] + heading.direction[0], cell[1] + heading.direction[1])
+    if (
+        not (0 <= row < level.rows and 0 <= column < level.columns)
+        or level.tile_at((row, column)).kind is not Kind.DOOR
+    ):
+        return False
+    return level.tile_at((row, column)).key not in BoardLayer.of(world, int(world.layer_of[moved.state])).keys
 
 
 class Term(NamedTuple):

@@ -7,15 +7,17 @@ import numpy as np
 
 from engine.algorithms.registry import Keeps
 from engine.arrays import Floats
-from engine.events import ENDED, FELL, WON
-from engine.level.level import Cell
+from engine.events import CAUGHT, ENDED, FELL, WARPED, WON
+from engine.level.level import Cell, Kind
 from engine.run.state import LearnerState
 from engine.runtime.agent import NO_ACTION
 from engine.runtime.recording import PLANNED
+from tui.panels.layers import agents_layer, agents_state
 from tui.render.board.layer import BoardLayer
+from tui.render.board.route import Leg, path_in
 from tui.render.board.scene import Figure, Mark, Numbers, Pose, Scene, Tint
 from tui.render.palette import Palette
-from tui.session.effects import heading_of
+from tui.session.effects import creatures_after, heading_of
 from tui.session.trainer import Trainer
 
 VALUE_OVERLAYS = ("values", "Q-values", "visits", "exact values", "error", "no values")
@@ -35,6 +37,13 @@ class Overlays:
     path: bool = True
     wrong: bool = False
     curve: str = CURVES[0]
+    pinned: int | None = None  # the layer to show, in place of the agent's
+
+    def layer_of(self, state: LearnerState, blurred: bool, lingers: bool) -> int:
+        """A run that is too fast to follow is shown in the layer where episodes begin."""
+        if self.pinned is not None and self.pinned < len(state.world.layers):
+            return self.pinned
+        return 0 if blurred else agents_layer(state, lingers)
 
     def shown_in(self, scene: Scene | None) -> str:
         return self.values or ("Q-values" if scene and scene.shows_q else "values")
@@ -79,25 +88,42 @@ def scene_of(
         arrows = Numbers(best=state.sweep.chances > 0)
     if reference and overlays.values == "exact values" and not state.settings.predicts:
         arrows = Numbers.solved(reference.solution)
-    scene = Scene(BoardLayer.of(state.world), numbers, arrows if overlays.arrows else None, cursor=cursor)
+    layer = BoardLayer.of(state.world, overlays.layer_of(state, blurred, lingers))
+    scene = Scene(layer, numbers, arrows if overlays.arrows else None, cursor=cursor)
     if reference and arrows is learnt and (overlays.wrong or overlays.values == "error"):
         scene = replace(scene, wrong=~reference.solution.best)
-    if overlays.path and arrows is learnt and not state.settings.predicts and (route := trainer.analysis.route(state)):
-        scene = replace(scene, path=route.learnt)
+    if overlays.path and arrows is learnt:
+        scene = replace(scene, path=path_in(greedy_legs(trainer, blurred, lingers), layer.contents))
     if state.settings.plans:
         return scene
-    glows = [] if blurred and trainer.run.is_over else _glows(state, palette)
+    if state.world.layers[agents_layer(state, lingers and not blurred)].progress != layer.contents.progress:
+        return scene  # the agent is not here
+    glows = [] if blurred and trainer.run.is_over else _glows(state, layer.number, palette)
+    if lingers and not blurred and state.moved and state.moved.events & CAUGHT:
+        scene = replace(scene, creatures=creatures_after(state.world, state.moved))
     scene = replace(scene, agent=_figure(state, lingers and not blurred), tints=glows)
     if not blurred and overlays.values in (None, "values", "Q-values"):
         scene = replace(scene, marks=_marks(state, palette))
     return scene if time is None else trainer.effects.over(scene, time, palette)
 
 
+def greedy_legs(trainer: Trainer, blurred: bool, lingers: bool) -> Sequence[Leg]:
+    """From the start or, where chance decides so much that one start says little, from where the agent is."""
+    state, level = trainer.state, trainer.state.world.level
+    if state.settings.predicts:
+        return ()
+    has_wanderer = level.has(Kind.MONSTER) and state.world.as_meant.sum() > 1
+    is_chancy = level.has_passenger or level.starts == "anywhere" or has_wanderer
+    start = agents_state(state, lingers) if is_chancy and not blurred and not state.settings.plans else None
+    route = trainer.analysis.route(state, start)
+    return route.legs if route else ()
+
+
 def _figure(state: LearnerState, lingers: bool) -> Figure:
     world, moved = state.world, state.moved
     if moved and moved.events & ENDED and lingers:
         return Figure(*world.landing_of(*moved[:3]), Pose.HAPPY if moved.events & WON else Pose.HURT)
-    has_walked = moved and not moved.events & (ENDED | FELL)
+    has_walked = moved and not moved.events & (ENDED | FELL | WARPED)
     return Figure(
         *world.cell_of(state.now.state), Pose.facing(heading_of(world, moved) if moved and has_walked else (1, 0))
     )
@@ -127,13 +153,16 @@ def _numbers(overlay: str | None, state: LearnerState, learnt: Numbers, exact: F
     return Numbers(state.q, exact=exact, shows_q=False if table is None else None)
 
 
-def _glows(state: LearnerState, palette: Palette) -> list[Tint]:
+def _glows(state: LearnerState, layer: int, palette: Palette) -> list[Tint]:
     """Live traces, the cells of an n-step target, and the cells that planning has just updated."""
     states, strengths = state.live_traces()
     if not len(states):
         planned = [update.state for update in state.updates if update.kind == PLANNED]
         states = np.array(planned, dtype=int) if planned else state.spanned_states()
         strengths = np.full(len(states), 0.7)
+    progress = state.world.layers.progress_numbers
+    is_here = progress[state.world.layer_of[states]] == progress[layer]
+    states, strengths = states[is_here], strengths[is_here]
     if not len(states):
         return []
     return [Tint(state.world.cells[states[-MOST_LIT:]], 0.6 * np.sqrt(strengths[-MOST_LIT:]), palette.glow)]

@@ -16,6 +16,7 @@ from tui.render.surface import CHARACTER, INK, PAPER, Surface
 BRAILLE = 0x2800
 DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 RISING = "▁▂▃▄▅▆▇█"
+WALLS_CHANGE = "▼"
 LABEL_WIDTH = 5
 # The first episodes can be a hundred times worse than the rest. This share of a curve may run off the plot.
 OUTLYING = 0.08
@@ -39,6 +40,7 @@ def plot(
     best: float | None = None,
     best_name: str = "best",
     marker: float | None = None,
+    changes: Sequence[float] = (),
     ticks: Sequence[str] = (),
     title: str = "",
     from_first: bool = False,
@@ -46,7 +48,10 @@ def plot(
     trim: bool = True,
     empty: str = "",
 ) -> list[Line]:
-    """Later series are drawn over earlier ones. `marker` is an x to point at; `ticks` name evenly spaced ones."""
+    """Later series are drawn over earlier ones. `marker` is an x to point at, and `changes` those where walls changed.
+
+    `ticks` name evenly spaced ones.
+    """
     series = [one for one in series if np.isfinite(one.y).any()]
     legend = [[Span("━ ", one.colour), muted(one.label)] for one in series if one.label]
     legends = flowed(legend, width)[:3] if height >= 6 else []
@@ -72,9 +77,13 @@ def plot(
         """In dots from the top."""
         return np.asarray(np.rint(np.clip((high - values) / (high - low), 0, 1) * (4 * rows - 1)))
 
-    if marker is not None and x_range[1] > x_range[0]:
-        column = round((marker - x_range[0]) / (x_range[1] - x_range[0]) * (columns - 1))
-        field.area(column, 0, 1, rows)[..., :PAPER] = ord("┊"), palette.agent
+    def columns_of(xs: Sequence[float]) -> list[int]:
+        first, last = x_range
+        return [round((x - first) / (last - first) * (columns - 1)) for x in xs if first <= x <= last > first]
+
+    for xs, colour in ((changes, palette.updated), (() if marker is None else (marker,), palette.agent)):
+        for column in columns_of(xs):
+            field.area(column, 0, 1, rows)[..., :PAPER] = ord("┊"), colour
     if best is not None:
         field.write(0, int(depth(best)) // 4, chr(BRAILLE + DOT_BITS[int(depth(best)) % 4, 0]) * columns, palette.good)
     for one in series:
@@ -85,6 +94,8 @@ def plot(
         _trace(field, depth(curve), one.colour)
     if best is not None:
         _label(field, int(depth(best)) // 4, f"{best_name} {plain(best, 3)}", palette.good)
+    for column in columns_of(changes):
+        field.write(column, 0, WALLS_CHANGE, palette.updated)
     return [*legends, *surface.lines()]
 
 

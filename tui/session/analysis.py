@@ -20,6 +20,7 @@ from engine.run.run import Run
 from engine.run.state import LearnerState
 from engine.settings import Options, Settings, fit
 from engine.world.world import World
+from tui.render.board.route import Leg, legs_of
 from tui.session.background import BackgroundAnswer
 
 Answer = TypeVar("Answer")
@@ -47,7 +48,7 @@ class Advice(NamedTuple):
 
 class Route(NamedTuple):
     walk: solver.Walk
-    learnt: Ints  # its cells, as far as the first in which no action is better than another
+    legs: list[Leg]  # as far as the first state in which no action is better than another
 
 
 class Analysis:
@@ -71,11 +72,14 @@ class Analysis:
         subject = world, settings.gamma, settings.follow, settings.max_steps
         return self._ask("exact", state, subject, subject, lambda: partial(_exact, world, settings))
 
-    def route(self, state: LearnerState) -> Route | None:
-        def prepare() -> Callable[[], Route]:
-            return partial(_route, state.copy() if state.world.states > QUICK_WALK_STATES else state)
+    def route(self, state: LearnerState, start: int | None = None) -> Route | None:
+        """From the first start, or from another state."""
 
-        return self._ask("route", state, state.world, self.moment, prepare, quick_states=QUICK_WALK_STATES)
+        def prepare() -> Callable[[], Route]:
+            return partial(_route, state.copy() if state.world.states > QUICK_WALK_STATES else state, start)
+
+        name = "route" if start is None else "route onward"
+        return self._ask(name, state, state.world, (self.moment, start), prepare, quick_states=QUICK_WALK_STATES)
 
     def verdict(self, state: LearnerState) -> solver.Verdict | None:
         if (exact := self.exact(state)) is None:
@@ -156,13 +160,12 @@ def _advice(run: Run, typed: Options, cause: Finding, is_unwanted: Callable[[], 
     return Advice(find_remedy(run, cause.name, settle, lambda: time.monotonic() > deadline or is_unwanted()))
 
 
-def _route(state: LearnerState) -> Route:
-    walk = solver.walk(state.world, state.greedy)
-    cells = np.array(walk.cells)
-    states = state.world.state_at[tuple(cells[:-1].T)]
+def _route(state: LearnerState, start: int | None) -> Route:
+    walk = solver.walk(state.world, state.greedy, start)
+    states = list(walk.states[: walk.moves])
     q = np.where(state.world.allowed[states], state.q[states], np.nan)
     is_blank = (np.nanmin(q, axis=1) == np.nanmax(q, axis=1)) & (state.world.allowed[states].sum(axis=1) > 1)
-    return Route(walk, cells[: is_blank.argmax() + 1] if is_blank.any() else cells)
+    return Route(walk, legs_of(state.world, walk, int(is_blank.argmax()) if is_blank.any() else None))
 
 
 def _reference(target_policy: TargetPolicy) -> ReferenceValues:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from engine.analysis.breakpoints import Until
 from engine.analysis.finding import Finding
 from engine.analysis.remedies import may_have_remedy
-from engine.events import DIFFERED, FELL, LOST, WON
+from engine.events import DIFFERED, FELL, LOST, SERVED, TOOK, WARPED, WON
 from engine.run.assembly import FOREVER
 from engine.run.learner import Breakpoint, Learner
 from engine.run.pacing import Pacer
@@ -25,7 +25,7 @@ from tui.session.effects import Effects
 TURBO = math.inf
 SPEEDS = (1, 2, 4, 8, 16, 30, 60, 250, 1000, 10_000, 100_000, 1_000_000, TURBO)
 # The automatic pace lingers on the first of each of these.
-MILESTONES = FELL | LOST | WON
+MILESTONES = FELL | LOST | WON | TOOK | SERVED | WARPED
 LINGER_SECONDS = 1.6
 READING_MOVES, READING_SPEED = 5, 1.5
 EPISODE_SECONDS = 2.5

@@ -12,12 +12,14 @@ from textual.widgets import DataTable, Static, Tab, Tabs
 
 from engine.analysis.history import History, history_of
 from engine.analysis.reference import ReferenceValues
+from engine.events import CAUGHT, TOOK, WARPED
 from engine.level.level import Cell, place
 from engine.run.run import Run
 from engine.runtime.recording import FIRST_HALF, PLANNED, SECOND_HALF, TRACED
 from engine.runtime.records import Update
 from engine.wording import counted, fitted
 from engine.world.world import World
+from tui.panels.layers import agents_layer
 from tui.render.lines import Line
 from tui.render.palette import Palette
 from tui.render.plot import Series, held, plot
@@ -27,6 +29,7 @@ from tui.widgets.dialogs import Dialog
 from tui.widgets.screen import start_latest
 
 SOURCES = {TRACED: "by its trace", PLANNED: "planned", FIRST_HALF: "table 1", SECOND_HALF: "table 2"}
+DEEDS = {CAUGHT: "caught:", TOOK: "took, then", WARPED: "jumped to"}
 COLUMNS = {"step": 12, "episode": 8, "old": 7, "target": 7, "α": 5, "new": 7}  # and their widths
 ROWS_AT_ONCE = 30
 
@@ -41,10 +44,12 @@ class Why(Dialog[int]):
         ("y", "dismiss"),
     ]
 
-    def __init__(self, run: Run, cell: Cell, reference: ReferenceValues | None) -> None:
-        super().__init__(f"Why this number? Cell {place(cell)}")
+    def __init__(self, run: Run, cell: Cell, reference: ReferenceValues | None, layer: int | None = None) -> None:
+        """By default, in the agent's layer."""
         state = run.state
-        self._run, self._cell, self._reference, self._at = run, cell, reference, int(state.world.state_at[cell])
+        at = state.world.state_of(cell, agents_layer(state) if layer is None else layer)
+        super().__init__(f"Why this number? Cell {state.world.describe(at)}")
+        self._run, self._reference, self._at = run, reference, at
         self._actions = [0] if state.settings.predicts else np.flatnonzero(state.world.allowed[self._at]).tolist()
         self._action = int(state.q[self._at].argmax())
         self._history: History | None = None
@@ -124,7 +129,8 @@ class Why(Dialog[int]):
 
 def _cells(world: World, update: Update) -> list[Text]:
     ahead = "the end" if update.ahead_state == world.end else place(world.cell_of(update.ahead_state))
-    source = SOURCES.get(update.kind) or f"r {fitted(update.rewards, 5)}, then {ahead}"
+    deed = next((words for event, words in DEEDS.items() if update.events & event and update.span == 1), "then")
+    source = SOURCES.get(update.kind) or f"r {fitted(update.rewards, 5)}, {deed} {ahead}"
     values = fitted(update.old, 7), fitted(update.target, 7), fitted(update.alpha, 5), fitted(update.new, 7)
     numbers = f"{update.step:,}", f"{update.episode:,}", *values
     return [*(Text(number, justify="right") for number in numbers), Text(f"  {source}")]

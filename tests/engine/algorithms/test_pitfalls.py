@@ -82,7 +82,7 @@ def test_a_bundled_levels_own_settings_reach_its_goal(name):
     world = build_world(load_level(name).level)
     experiment = Experiment(configurations_of(world, {}, [{}]), 40)
     experiment.run()
-    assert experiment.results[0].reaches_goal >= 0.9
+    assert experiment.results[0].reaches_goal >= 0.9 or world.level.endless
 
 
 def test_a_slip_reports_the_intended_move_and_the_real_one():

@@ -4,6 +4,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import pytest
 
 from engine import solver
@@ -11,10 +12,17 @@ from engine.analysis.breakpoints import CONDITIONS, Until, why_never
 from engine.analysis.reference import optimum_of
 from engine.events import EXPLORED
 from tests.engine.runs import bits, compiled_run_of, interpreted, run_of
-from tests.engine.solver.worlds import world_of
+from tests.engine.solver.worlds import Kind, Tile, world_of
 
 DRY = world_of("S.../.C.H/...G", gamma=0.9)
 ICE = world_of("S../H.G", slip=0.1, gamma=0.9)
+PUZZLES = {
+    "take": world_of("S$K", endless=True),
+    "warp": world_of("SO./..G", tiles={"O": Tile(Kind.PORTAL, to="S")}),
+    "catch": world_of("S../.MG"),
+    "serve": world_of("TST", tiles={"T": Tile(Kind.STAND)}),
+}
+USUAL = [name for name in CONDITIONS if name not in PUZZLES]
 CELL = (0, 2)
 best_of = cache(solver.solve)
 
@@ -29,6 +37,14 @@ def came_about(name, before, state):
         case "reward":
             return state.moved.reward > 0
         case "fall":
+            return state.moved.reward == -100
+        case "take" | "serve":
+            return (
+                state.world.layer_of[state.moved.state] != np.append(state.world.layer_of, -1)[state.moved.next_state]
+            )
+        case "warp":
+            return state.world.landing_of(*state.moved[:3]) == (0, 1)
+        case "catch":
             return state.moved.reward == -100
         case "explore":
             return state.moved.events & EXPLORED
@@ -56,8 +72,17 @@ def search(run, name):
 
 
 @pytest.mark.parametrize("speed", [interpreted, nullcontext])
-@pytest.mark.parametrize("name", CONDITIONS)
-@pytest.mark.parametrize(("world", "spec"), [(DRY, "q-learning"), (ICE, "q-learning"), (DRY, "sarsa:lambda=0.3")])
+@pytest.mark.parametrize(
+    ("world", "spec", "name"),
+    [
+        *(
+            (*run, name)
+            for run in [(DRY, "q-learning"), (ICE, "q-learning"), (DRY, "sarsa:lambda=0.3")]
+            for name in USUAL
+        ),
+        *((world, "q-learning", name) for name, world in PUZZLES.items()),
+    ],
+)
 def test_it_stops_on_the_very_move(world, spec, name, speed):
     with speed():
         searched, stepped = (compiled_run_of(world, spec, epsilon=0.2) for _ in range(2))
@@ -116,4 +141,6 @@ def test_a_goal_that_cannot_come_about_says_why(name, spec, cell, reason):
 
 
 def test_a_goal_that_can_come_about_is_not_refused():
-    assert [why_never(goal, run_of(DRY).state, CELL) for goal in CONDITIONS.values()] == [None] * len(CONDITIONS)
+    for name, condition in CONDITIONS.items():
+        assert why_never(condition, run_of(PUZZLES.get(name, DRY)).state, CELL) is None
+        assert condition.is_about(DRY.level) == (name in USUAL)

@@ -16,7 +16,7 @@ from tests.engine.solver.worlds import world_of
         ("S$#$", {"last_coin": 9}, {"no-route": "the coin at 0,3 can never be taken"}),
         ("S...M...G", {"tiles": {"M": Tile(Kind.MONSTER, walk="left")}}, {"no-route": "a monster cannot be avoided"}),
         ("SMG", {"moves": 4}, {"no-route": "a monster cannot be avoided"}),
-        ("S.M.G/##.##", {"goal": 500}, {"sure-catch": "the safest policy wins"}),
+        ("S..../..M.G", {"goal": 500, "slip": 0.5}, {"sure-catch": "the safest policy wins"}),
         ("S>>G/####", {"tiles": {">": Tile(push="left")}}, {"no-route": "the current of >"}),
         ("S.G", {"thin_walls": ("010",)}, {"no-route": "thin walls shut the agent in"}),
         ("S..", {"endless": True}, {}),

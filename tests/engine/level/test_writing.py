@@ -48,7 +48,7 @@ tiles = st.builds(
     st.none() | shares,
     st.floats(0, 9),
     key=st.sampled_from("KG"),
-    to=st.sampled_from(["", "S"]),
+    to=st.sampled_from(["", "S", "g"]),
     walk=st.just("random") | directions,
     push=st.just("") | directions,
     until=moves,
@@ -64,8 +64,9 @@ stage_values = st.recursive(
 @st.composite
 def levels(draw):
     defined = {**NATIVE_TILES, **draw(st.dictionaries(st.sampled_from(".#HgX~,;\"'\\+1Fé$M"), tiles, max_size=4))}
+    defined |= {tile.to: defined.get(tile.to, Tile()) for tile in defined.values() if tile.to}
     defined |= {symbol: THINGS[symbol] for symbol in draw(st.sets(st.sampled_from("KD$")))}
-    defined["G"] = replace(draw(tiles), kind=Kind.GOAL)
+    defined["G"] = replace(draw(tiles), kind=Kind.GOAL, to="")
     width = draw(st.integers(2, 4))
     rows = draw(st.lists(st.text(sorted(defined), min_size=width, max_size=width), max_size=2))
     wind = draw(st.just(()) | st.tuples(*[st.integers(-2, 2)] * width))

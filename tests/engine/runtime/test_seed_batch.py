@@ -44,7 +44,7 @@ def assert_as_alone(batch, seeds, moves):
 
 
 @pytest.mark.parametrize("spec", [*AGENTS, "sarsa"])
-@pytest.mark.parametrize("world", WORLDS, ids=["slip", "exits", "gusts", "plain"])
+@pytest.mark.parametrize("world", WORLDS, ids=["slip", "exits", "gusts", "plain", "layers", "timed"])
 def test_every_rule_starts_each_run_afresh(spec, world):
     assert_as_alone(batch_of(world, spec, 12), range(3, 8), 10**6)
 

@@ -30,7 +30,7 @@ def strokes(svg):
 
 def one_cell(q, known=True, title="", show=None):
     numbers = Numbers(np.array([q], float), visits=np.array([int(known)]))
-    return numbers_board(engine.parse("SG"), numbers, (), title, show)
+    return numbers_board(engine.parse("SG"), 0, numbers, (), title, show)
 
 
 def test_q_values_lie_on_their_own_sides():
@@ -78,7 +78,7 @@ def test_a_title_stays_text():
 def test_a_large_noisy_map_stays_a_small_file():
     world = build_world(generate("maze", 300, 300, 0))
     values = np.random.default_rng(0).random(world.states)
-    svg = numbers_board(world, Numbers(values=values), (), "", None)
+    svg = numbers_board(world, 0, Numbers(values=values), (), "", None)
     assert len(svg) < 500_000
     assert len(elements(svg, "path")) < 40
 

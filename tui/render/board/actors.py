@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.wording import fitted
+from tui.render.board.company import draw_company
 from tui.render.board.ground import Ground
 from tui.render.board.picture import Picture
 from tui.render.board.scene import Figure, Mark, Popup, Pose, Spark
@@ -32,6 +33,7 @@ def draw_actors(picture: Picture, ground: Ground) -> None:
         _spark(picture, view, spark)
     if scene.agent is not None and view.shows(scene.agent.cell):
         _agent(picture, ground, scene.agent)
+    draw_company(picture, ground)
     for popup in scene.popups:
         if view.shows(popup.cell):
             _popup(picture, view, popup)
@@ -93,7 +95,8 @@ def _mark(picture: Picture, ground: Ground, mark: Mark) -> None:
     glyph = "" if mark.action is None or is_exit else scene.layer.level.actions[mark.action].glyph
     if scene.shows_q and not is_exit:
         slot = zoom.q_slot(mark.action or 0, scene.layer.level)
-        text = glyph + fitted(mark.value, 5) if zoom.is_stack else fitted(mark.value, slot.width)
+        is_named = zoom.is_stack or (mark.action or 0) >= scene.layer.level.moves
+        text = glyph + fitted(mark.value, 5) if is_named else fitted(mark.value, slot.width)
     else:
         slot, is_under_agent = zoom.value_slot, scene.agent is not None and scene.agent.cell == mark.cell
         if is_under_agent and zoom.height == 2:

@@ -95,7 +95,7 @@ def _write_on_pixels(picture: Picture, ground: Ground) -> None:
         area[..., CHARACTER] = codes_of("·▀▄█o")[np.where(~glyphs.astype(bool) & (path[::2] | path[1::2]), 4, glyphs)]
         area[..., INK], area[..., PAPER] = ground.palette.wall, ground.palette.floor
     for index, look in enumerate(ground.looks):
-        if look.glyph in LANDMARKS:
+        if look.glyph in LANDMARKS or look.is_thing:
             paper = ground.palette.good if look.is_floor else look.colour
             across, down = np.multiply(view.zoom.pixels_a_cell, view.zoom.block)
             rows, columns = np.nonzero((ground.symbol_at == index).reshape(view.shape))

@@ -8,20 +8,22 @@ from numpy.typing import NDArray
 
 from engine.actions import Action
 from engine.arrays import Bools, Floats, Ints
-from engine.level.level import Kind
+from engine.level.level import LOWER_SIDE, RIGHT_SIDE, Kind
 from engine.world.world import NO_STATE
 from tui.render.board.layer import BoardLayer
 from tui.render.board.looks import looks_of, stamp_of
+from tui.render.board.route import is_joined
 from tui.render.board.scene import Scene
 from tui.render.board.sprites import CLEAR
 from tui.render.board.viewport import OUTSIDE, Viewport
 from tui.render.board.zoom import Zoom
-from tui.render.colour import BLACK, mixed
+from tui.render.colour import BLACK, mix, mixed
 from tui.render.palette import Palette
 from tui.render.surface import Pixels
 
 # A pixel that covers several cells shows the one that matters most.
 IMPORTANCE = {Kind.WALL: 0, Kind.HOLE: 1, Kind.CLIFF: 1, Kind.FLOOR: 2, Kind.START: 3, Kind.GOAL: 4}
+THING_IMPORTANCE = 3
 CHECKER = 0.2
 JOINS = 16
 
@@ -85,7 +87,7 @@ class Ground:
         if self.zoom.height != 2:
             return self.on_path & (self.zoom.height < 2)
         path = self.scene.path
-        down, right = np.diff(path, axis=0).T
+        down, right = (np.diff(path, axis=0) * is_joined(path)[:, None]).T
         return self._among(np.concatenate([path[:-1][down != 0], path[1:][(down < 0) & (right == 0)]]))
 
     @cached_property
@@ -153,9 +155,30 @@ class Ground:
             faces[places[shown]] = self.palette.blend(
                 faces[places[shown]], tint.colour, tint.strengths[shown, None, None]
             )
+        if self.has_drawn_thin_walls:
+            self._draw_thin_walls(tiles)
         return self.stretched(
             tiles.reshape(rows, columns, *tiles.shape[1:]).swapaxes(1, 2).reshape(rows * zoom.depth, -1)
         )
+
+    @property
+    def has_drawn_thin_walls(self) -> bool:
+        """Or else, if it has any, they are written."""
+        return bool(self.scene.layer.level.thin_walls and self.zoom.gutter and not self.plain and not self.is_stack)
+
+    def walled_on(self, side: int) -> Ints:
+        """The cells in view that have a thin wall on this side."""
+        return np.flatnonzero(self.scene.layer.walled_sides[self._window] & side)
+
+    def _draw_thin_walls(self, tiles: Pixels) -> None:
+        """In the gutter, and twice as thick on a large tile."""
+        colour = mix(self.palette.wall, self.palette.text, 0.6) if self.palette.blends else self.palette.text
+        thick = int(self.zoom.is_large)
+        tiles[self.walled_on(RIGHT_SIDE), :, -1 - thick :] = tiles[self.walled_on(LOWER_SIDE), -1 - thick :] = colour
+        # The posts at their other ends belong to the cells before.
+        sides = self.scene.layer.walled_sides
+        posts = np.pad(sides[1:] & RIGHT_SIDE, ((0, 1), (0, 0))) | np.pad(sides[:, 1:] & LOWER_SIDE, ((0, 0), (0, 1)))
+        tiles[np.flatnonzero(posts[self._window]), -1 - thick :, -1 - thick :] = colour
 
     def stretched(self, pixels: NDArray[Any]) -> NDArray[Any]:
         if self.zoom.stretch == 1:
@@ -176,7 +199,10 @@ def _sides_of(zoom: Zoom, actions: tuple[Action, ...], shows_q: bool) -> Ints:
         return np.where(y < 2 * len(actions), y // 2, -1)
     across, down = (2 * x + 1 - width) / width, (2 * y + 1 - depth) / depth
     along = np.array(
-        [(down * one[0] + across * one[1]) / np.hypot(*one) for one in (move.direction for move in actions)]
+        [
+            (down * one[0] + across * one[1]) / np.hypot(*one)
+            for one in (move.direction for move in actions if move.is_move)
+        ]
     )
     inset = np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, depth - 1 - y))
     return np.where(shows_q | (inset < max(1, min(width, depth) // 6)), along.argmax(axis=0), -1)
@@ -188,7 +214,8 @@ def _shown_cells(layer: BoardLayer, block: int) -> tuple[Ints, Ints]:
     symbols, symbol_at = layer.symbols, layer.symbol_at
     if block == 1:
         return symbol_at, layer.state_at
-    importance = np.array([IMPORTANCE[layer.level.tiles[symbol].kind] for symbol in symbols], dtype=np.int8)[symbol_at]
+    kinds = (layer.level.tiles[symbol].kind for symbol in symbols)
+    importance = np.array([IMPORTANCE.get(kind, THING_IMPORTANCE) for kind in kinds], dtype=np.int8)[symbol_at]
     padded = np.pad(importance, [(0, -side % block) for side in importance.shape], constant_values=-1)
     rows, columns = padded.shape[0] // block, padded.shape[1] // block
     chosen = padded.reshape(rows, block, columns, block).swapaxes(1, 2).reshape(rows, columns, -1).argmax(axis=2)

@@ -1,12 +1,15 @@
 """What a painter is told of a level: the tiles and the states of one layer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from engine.arrays import Bools, Ints
+from engine.level.consistency import STARTING_GROUND
 from engine.level.level import Kind, Level, Tile
+from engine.world.layers import Layer, Monster
+from engine.world.limits import MOST_THINGS
 from engine.world.world import NO_STATE, World
 
 ABOVE, RIGHT, BELOW, CORNER = 1, 2, 4, 8
@@ -21,22 +24,29 @@ class BoardLayer:
     allowed: Bools  # by state and action
     is_exit: Bools  # by state
     hole_reward: float | None  # of a hole without one of its own, where that is known
+    number: int = 0
+    contents: Layer = field(default_factory=Layer)
+    since: int = 0  # the move of a run at which its timed walls are seen
 
     @classmethod
-    @lru_cache(maxsize=4)
-    def of(cls, world: World) -> "BoardLayer":
-        return cls(world.level, world.state_at, world.allowed, world.is_exit, world.hole_reward)
+    @lru_cache(maxsize=32)
+    def of(cls, world: World, number: int = 0) -> "BoardLayer":
+        known = world.state_grid(number), world.allowed, world.is_exit, world.hole_reward
+        return cls(world.level, *known, number, world.layers[number], world.since)
 
     @classmethod
-    def of_draft(cls, level: Level, earlier: World | None) -> "BoardLayer":
+    def of_draft(cls, level: Level, earlier: World | None, number: int = 0) -> "BoardLayer":
         """A level under edit need not be playable. Its floors have the states of an earlier draft, if there is one."""
-        if earlier is None:
-            no_actions = np.zeros((1, len(level.actions)), dtype=bool)
-            return cls(level, np.where(_is_floor(level), 0, NO_STATE), no_actions, np.zeros(1, dtype=bool), None)
-        state_at = (
-            earlier.state_at if earlier.level is level else np.where(_is_floor(level), earlier.state_at, NO_STATE)
+        if earlier is not None and earlier.level is level:
+            return cls.of(earlier, number)
+        homes = level.cells_of(*(one for one in level.symbols_used if level.tiles[one].kind is Kind.MONSTER))
+        contents = Layer(monsters=tuple(Monster(home, home, None) for home in homes[:MOST_THINGS]))
+        states = np.where(_is_floor(level), 0 if earlier is None else earlier.state_at, NO_STATE)
+        allowed = np.zeros((1, len(level.actions)), dtype=bool) if earlier is None else earlier.allowed
+        is_exit, hole_reward = (
+            (np.zeros(1, dtype=bool), None) if earlier is None else (earlier.is_exit, earlier.hole_reward)
         )
-        return cls(level, state_at, earlier.allowed, earlier.is_exit, earlier.hole_reward)
+        return cls(level, states, allowed, is_exit, hole_reward, 0, contents, max(level.wall_changes, default=0))
 
     @property
     def states(self) -> int:
@@ -44,12 +54,40 @@ class BoardLayer:
 
     @cached_property
     def symbols(self) -> list[str]:
-        return sorted(self.level.tiles)
+        """Those of the level, and then again those of its tiles that can be spent."""
+        tiles = sorted(self.level.tiles.items())
+        return [*(symbol for symbol, _ in tiles), *(symbol for symbol, tile in tiles if self._may_be_spent(tile))]
+
+    def is_spent(self, place: int) -> bool:
+        """Of a place among `symbols`."""
+        return place >= len(self.level.tiles)
 
     @cached_property
     def symbol_at(self) -> Ints:
         """By row and column: the place of its symbol among `symbols`."""
-        return np.searchsorted([ord(symbol) for symbol in self.symbols], self.level.codes).astype(np.int32)
+        level, own = self.level, self.symbols[: len(self.level.tiles)]
+        places = np.searchsorted([ord(symbol) for symbol in own], level.codes).astype(np.int32)
+        spent = {symbol: place for place, symbol in enumerate(self.symbols) if self.is_spent(place)}
+        for row, column in self.contents.taken:
+            places[row, column] = spent[level.grid[row][column]]
+        for symbol, place in spent.items():
+            tile = level.tiles[symbol]
+            if tile.kind not in (Kind.COIN, Kind.KEY) and (tile.kind is not Kind.DOOR or tile.key in self.keys):
+                places[places == own.index(symbol)] = place
+        return places
+
+    @cached_property
+    def walled_sides(self) -> Ints:
+        return self.level.walled_sides
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The symbols of those that the agent holds."""
+        taken = (self.level.grid[row][column] for row, column in sorted(self.contents.taken))
+        return [symbol for symbol in taken if self.level.tiles[symbol].kind is Kind.KEY]
+
+    def _may_be_spent(self, tile: Tile) -> bool:
+        return tile.kind in (Kind.COIN, Kind.KEY, Kind.DOOR, Kind.MONSTER) or tile.is_lifted_at(self.since)
 
     @cached_property
     def joins(self) -> Ints:
@@ -74,5 +112,5 @@ class BoardLayer:
 
 
 def _is_floor(level: Level) -> Bools:
-    floors = [ord(symbol) for symbol, tile in level.tiles.items() if tile.kind in (Kind.FLOOR, Kind.START)]
+    floors = [ord(symbol) for symbol, tile in level.tiles.items() if tile.kind in STARTING_GROUND]
     return np.isin(level.codes, floors)

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.actions import KING_MOVES
 from engine.arrays import Bools, Floats, Ints
-from engine.level.level import Tile
+from engine.level.level import LOWER_SIDE, RIGHT_SIDE, Kind, Tile
 from engine.wording import fitted
 from engine.world.world import NO_STATE
 from tui.render.arrows import HEADS, arrows_of, sets_of
@@ -57,6 +57,8 @@ class Lettering:
             self._values()
         if scene.arrows is not None and not self.ground.is_stack:
             self._arrows()
+        if self.layer.level.thin_walls and not self.ground.has_drawn_thin_walls:
+            self._thin_walls()
 
     def _put(
         self,
@@ -85,6 +87,15 @@ class Lettering:
             self._put(where, Slot(0, 0, zoom.width), codes_of("▔"), self.palette.background)
             self._put(where, Slot(zoom.width - 1, 1, 1), codes_of("▕"), self.palette.background)
 
+    def _thin_walls(self) -> None:
+        """A stroke at the right of a tile, and a line under it."""
+        zoom, below, text = self.zoom, self.ground.walled_on(LOWER_SIDE), self.picture.text.cells
+        foot = self._y[below, None] + zoom.height - 1, self._x[below, None] + np.arange(zoom.width)
+        text[(*foot, CHARACTER)] = np.where(text[(*foot, CHARACTER)] == 0, ord("_"), text[(*foot, CHARACTER)])
+        text[(*foot, FLAGS)] |= UNDERLINE
+        for row in range(zoom.height):
+            self._put(self.ground.walled_on(RIGHT_SIDE), Slot(zoom.width - 1, row, 1), codes_of("┃"), STRONG, BOLD)
+
     def _things(self) -> None:
         """Walls, hazards and goals: a glyph where they are not drawn, and each one's reward once."""
         ground, zoom = self.ground, self.zoom
@@ -96,9 +107,15 @@ class Lettering:
                     self._put(where, Slot(0, row, zoom.width), codes_of(look.glyph), ink)
             elif ground.plain or zoom.height == 1:
                 self._put(
-                    where, Slot(*zoom.centre, 1), codes_of(look.glyph), look.colour if look.is_goal else STRONG, BOLD
+                    where,
+                    Slot(*zoom.centre, 1),
+                    codes_of(look.glyph),
+                    look.colour if look.is_goal or look.is_thing else STRONG,
+                    BOLD,
                 )
-            if not look.is_wall and not self.scene.hides_rewards:
+            elif self.layer.level.tiles[self.layer.symbols[index]].kind is Kind.PORTAL:
+                self._put(where, Slot(0, 0, 1), codes_of(look.glyph), WHITE, BOLD)
+            if not look.is_wall and not look.is_thing and not self.scene.hides_rewards:
                 self._reward(index)
         exits = np.flatnonzero(~ground.is_floor & (ground.state_at != NO_STATE))
         if self.scene.numbers is not None and zoom.is_airy:
@@ -178,6 +195,10 @@ class Lettering:
                 self._put(where[named], Slot(0, action, 1), codes_of(move.glyph), inks[named], strong[named] * BOLD)
                 self._stacked_arrows(action, move.glyph, strong & (self.scene.arrows is not None), best)
                 slot = Slot(1, slot.y, slot.width - 1)
+            elif not move.is_move:
+                named = ~np.isnan(q[:, action])
+                self._put(where[named], slot._replace(width=1), codes_of(move.glyph), inks[named], strong[named] * BOLD)
+                slot = Slot(slot.x + 1, slot.y, slot.width - 1)
             codes = _texts(q[:, action], slot.width, min(slot.width, 6), False)
             self._put(where, slot, codes, inks, strong * BOLD)
 
@@ -203,7 +224,9 @@ class Lettering:
         sets, set_at = np.unique(sets_of(best, self.layer.level.actions, known), return_inverse=True)
         heads = [arrows_of(bits, min(width, zoom.width - 1)).translate(HEADS) for bits in sets.tolist()]
         codes = codes_of("".join(f"{one:^{width}}" for one in heads)).reshape(-1, width)[set_at]
-        is_drawn = is_single & ~wrong & (ground.arrow_depth is not None)
+        is_drawn = (
+            is_single & ~wrong & (ground.arrow_depth is not None) & (best.argmax(axis=1) < self.layer.level.moves)
+        )
         if ground.arrow_depth is not None:
             self._draw_arrows(where[is_drawn], best[is_drawn].argmax(axis=1), ground.arrow_depth)
         inks = np.where(is_single, STRONG, np.where(known & ~best.all(axis=1), SOFT, FAINT))

@@ -7,14 +7,29 @@ from functools import lru_cache
 import numpy as np
 
 from engine.level.level import COLOURS, Kind, Level, Tile
-from tui.render.board.layer import ABOVE, BELOW, CORNER, RIGHT, BoardLayer
-from tui.render.board.sprites import CLEAR, FLAG
+from tui.render.board import stamps
+from tui.render.board.layer import BELOW, CORNER, RIGHT, BoardLayer
+from tui.render.board.sprites import CLEAR
 from tui.render.board.zoom import Zoom
-from tui.render.colour import BLACK, WHITE, mix, mixed
-from tui.render.palette import Palette
+from tui.render.palette import DARK, Palette
 from tui.render.surface import Pixels
 
 ICE, WIND = "≈", "⇡"
+CURRENTS = {"up": WIND, "right": "⇢", "down": "⇣", "left": "⇠"}
+# For keys, portals and stands without a colour of their own, by their order among the level's tiles.
+SERIES = {
+    Kind.KEY: ("yellow", "cyan", "orange", "lime", "pink"),
+    Kind.PORTAL: ("purple", "orange", "cyan", "lime", "pink"),
+    Kind.STAND: ("yellow", "cyan", "orange", "lime", "pink"),
+    Kind.MONSTER: ("red", "orange", "purple"),
+}
+THING_STAMPS = {
+    Kind.COIN: stamps.coin,
+    Kind.KEY: stamps.key,
+    Kind.DOOR: stamps.door,
+    Kind.PORTAL: stamps.portal,
+    Kind.MONSTER: stamps.monster,
+}
 # How much of its own colour a designer's floor keeps once it has a value.
 WASH = 0.55
 # With more kinds of tile, as in a matrix of rewards, marks on the floors would only hide their values.
@@ -26,44 +41,83 @@ class Look:
     name: str
     glyph: str  # where there is no room or no colour to draw it with
     colour: int
-    draw: "Callable[[Pixels, Look, Palette, int], None] | None" = None
+    draw: Callable[[Pixels, int, Palette, int], None] | None = None
     is_floor: bool = False  # its value shows through
     is_icy: bool = False
     wash: float = 0.0
     is_region: bool = False  # it joins its neighbours, and its glyph fills it
+    trim: int = 0  # the colour of what is drawn on a floor, if not its own
+    is_thing: bool = False  # it stands on bare floor
 
     @property
     def is_goal(self) -> bool:
-        return self.draw is _flag
+        return self.draw is stamps.flag
 
     @property
     def is_wall(self) -> bool:
-        return self.draw is _wall
+        return self.draw is stamps.wall
 
 
 @lru_cache(maxsize=4)
 def looks_of(layer: BoardLayer, palette: Palette, hides_rewards: bool) -> list[Look]:
     """For each of the layer's symbols. A matrix of rewards may have hundreds."""
-    return [look_of(layer.level, symbol, palette, hides_rewards) for symbol in layer.symbols]
+    places = enumerate(layer.symbols)
+    return [look_of(layer.level, symbol, palette, hides_rewards, layer.is_spent(at)) for at, symbol in places]
 
 
-def look_of(level: Level, symbol: str, palette: Palette, hides_rewards: bool = False) -> Look:
+def look_of(level: Level, symbol: str, palette: Palette, hides_rewards: bool = False, is_spent: bool = False) -> Look:
+    """A tile `is_spent` once it is taken, opened or lifted, or its monster has set off."""
     tile = level.tiles[symbol]
-    look = {
-        Kind.WALL: Look("wall", "█", palette.wall, _wall, is_region=True),
-        Kind.CLIFF: Look("cliff", "▒", palette.cliff, _cliff, is_region=True),
-        Kind.HOLE: Look("hole", "○", palette.hole, _pit),
-        Kind.GOAL: Look("goal", "★", palette.goal, _flag),
-    }.get(tile.kind) or _floor(level, symbol, tile, palette, hides_rewards)
+    name, colour = tile.name or str(tile.kind), colour_of(level, symbol)
+    if is_spent:
+        bare = _floor(level, ".", tile, palette, hides_rewards)
+        frame = colour if tile.kind is Kind.DOOR else palette.wall if tile.kind is Kind.WALL else None
+        return replace(bare, draw=stamps.doorway, trim=frame) if frame else bare
+    match tile.kind:
+        case Kind.WALL:
+            return Look(name, "█", colour or palette.wall, stamps.wall, is_region=True)
+        case Kind.CLIFF:
+            return Look(name, "▒", colour or palette.cliff, stamps.cliff, is_region=True)
+        case Kind.HOLE:
+            return Look(name, "○", colour or palette.hole, stamps.pit)
+        case Kind.GOAL:
+            return Look(name, "★", colour or palette.goal, stamps.flag)
+        case Kind.PORTAL if level.pay == "leave":
+            return Look(name, symbol, palette.floor, stamps.ring, is_floor=True, trim=colour)
+        case Kind.STAND:
+            return Look(name, symbol, palette.floor, stamps.corners, is_floor=True, trim=colour)
+        case Kind.FLOOR | Kind.START:
+            look = _floor(level, symbol, tile, palette, hides_rewards)
+            return replace(
+                look, name=tile.name or look.name, colour=colour or look.colour, wash=WASH if colour else look.wash
+            )
+    return Look(name, symbol, colour, THING_STAMPS.get(tile.kind), is_thing=True)
+
+
+def colour_of(level: Level, symbol: str) -> int:
+    """Its own, or one that pairs a door with its key. 0 leaves it to the palette."""
+    tile = level.tiles[symbol]
     if tile.colour:
-        look = replace(look, colour=COLOURS.get(tile.colour) or int(tile.colour[1:], 16), wash=WASH * look.is_floor)
-    return replace(look, name=tile.name or look.name)
+        return COLOURS.get(tile.colour) or int(tile.colour[1:], 16) or 1
+    if tile.kind is Kind.DOOR and tile.key in level.tiles and level.tiles[tile.key].kind is Kind.KEY:
+        return colour_of(level, tile.key)
+    if tile.kind in SERIES:
+        alike = sorted(other for other, its in level.tiles.items() if its.kind is tile.kind and not its.colour)
+        return COLOURS[SERIES[tile.kind][alike.index(symbol) % len(SERIES[tile.kind])]]
+    return COLOURS["yellow"] if tile.kind in (Kind.COIN, Kind.DOOR) else 0
 
 
 def _floor(level: Level, symbol: str, tile: Tile, palette: Palette, hides_rewards: bool) -> Look:
     is_icy, is_start = level.slip_of(tile) > 0, tile.kind is Kind.START
     name, colour = ("ice", palette.ice) if is_icy else ("floor", palette.floor)
     look = Look("start" if is_start else name, "S" if is_start else "", colour, is_floor=True, is_icy=is_icy)
+    if portal := next((other for other, its in level.tiles.items() if its.to == symbol), None):
+        name = "start" if is_start else f"end of {portal}"
+        return replace(look, name=name, glyph=look.glyph or symbol, draw=stamps.corners, trim=colour_of(level, portal))
+    if tile.push:
+        return replace(
+            look, name="current", glyph=CURRENTS[tile.push], colour=COLOURS["blue"], draw=stamps.ripples, wash=WASH
+        )
     if is_start or symbol == "." or (len(level.tiles) > MOST_TOLD_APART and not tile.name):
         return look
     gain = 0 if hides_rewards else level.reward_of(tile) - level.step
@@ -71,13 +125,18 @@ def _floor(level: Level, symbol: str, tile: Tile, palette: Palette, hides_reward
         return replace(look, glyph=symbol, colour=COLOURS["cyan"], wash=WASH)
     colour = COLOURS["brown" if gain < 0 else "purple" if gain > 0 else "grey"]
     name = "worse floor" if gain < 0 else "better floor" if gain > 0 else "floor"
-    return replace(look, name=name, glyph=symbol, colour=colour, draw=_speckles, wash=WASH)
+    return replace(look, name=name, glyph=symbol, colour=colour, draw=stamps.speckles, wash=WASH)
+
+
+def paper_of(look: Look, palette: Palette) -> int:
+    """What a goal or a thing stands on is dark in any theme, since they are bright."""
+    return palette.lawn if look.is_goal else DARK.floor if look.is_thing else look.colour
 
 
 @lru_cache(maxsize=1024)
 def stamp_of(look: Look, zoom: Zoom, palette: Palette, joins: int, is_flat: bool) -> Pixels:
     """One cell's pixels. They are CLEAR wherever the colour of its value shows."""
-    paper = CLEAR if look.is_floor else palette.lawn if look.is_goal else look.colour
+    paper = CLEAR if look.is_floor else paper_of(look, palette)
     stamp = np.full((zoom.depth, zoom.width), paper, dtype=np.uint32)
     if is_flat or zoom.height < 2:
         return stamp
@@ -85,70 +144,10 @@ def stamp_of(look: Look, zoom: Zoom, palette: Palette, joins: int, is_flat: bool
     if look.is_region:
         width, depth = zoom.width if joins & RIGHT else width, zoom.depth if joins & BELOW else depth
     if look.draw:
-        look.draw(stamp[:depth, :width], look, palette, joins)
+        look.draw(stamp[:depth, :width], look.trim or look.colour, palette, joins)
     if look.is_icy and zoom.is_airy:
-        _glint(stamp[:depth, :width])
+        stamps.glint(stamp[:depth, :width])
     stamp[depth:] = stamp[:, width:] = palette.background
     if zoom.gutter and not joins & CORNER:
         stamp[-1, -1] = palette.background
     return stamp
-
-
-def put_in_middle(tile: Pixels, sprite: Pixels) -> None:
-    y, x = np.subtract(tile.shape, sprite.shape) // 2
-    np.copyto(tile[y : y + sprite.shape[0], x : x + sprite.shape[1]], sprite, where=sprite != CLEAR)
-
-
-def _wall(tile: Pixels, look: Look, palette: Palette, joins: int) -> None:
-    """Seen from a little to the south: a lit edge at the back, and a face of bricks at the front."""
-    depth = len(tile)
-    if not joins & ABOVE and depth > 4 and palette.blends:
-        tile[0] = mix(look.colour, WHITE, 0.18)
-    if not joins & BELOW:
-        face = tile[depth - max(1, depth // 3) :]
-        face[:] = mix(look.colour, BLACK, 0.35)
-        y, x = np.indices(face.shape)
-        face[(x + 2 * (y // 2)) % 4 == 3] = mix(look.colour, BLACK, 0.35 if depth < 7 else 0.5)
-
-
-def _cliff(tile: Pixels, look: Look, palette: Palette, joins: int) -> None:
-    """A ragged lip of rock, a drop into the dark, and spikes at the bottom."""
-    (y, x), depth = np.indices(tile.shape), len(tile)
-    darkness = 0.7 if joins & ABOVE else 0.4 + 0.5 * (y // 2 * 2) / depth
-    tile[:] = mixed(look.colour, BLACK, darkness) if palette.blends else palette.abyss
-    if not joins & ABOVE:
-        tile[y <= (depth > 4) * np.isin(x % 7, (1, 4, 5))] = palette.rock
-    if not joins & BELOW:
-        cell = tile.shape[1] + tile.shape[1] % 2  # with its gutter
-        pitch = next((pitch for pitch in (8, 6, 4, 7, 5) if cell % pitch == 0 and pitch < depth), 2)
-        tile[depth - 1 - y < pitch // 2 - np.abs(x % pitch - pitch // 2 + 1)] = look.colour
-
-
-def _pit(tile: Pixels, look: Look, palette: Palette, _: int) -> None:
-    (y, x), (depth, width) = np.indices(tile.shape), tile.shape
-    across, down = x - (width - 1) / 2, y - (depth - 1) / 2
-
-    def oval(inset: float, lowered: float = 0) -> Pixels:
-        return np.asarray(np.hypot(across / (width / 2 - inset), (down - lowered) / (depth / 2 - inset)) <= 1)
-
-    rim = max(1, min(width, depth) // 8)
-    tile[:] = palette.abyss
-    tile[oval(0)] = look.colour
-    tile[oval(rim)] = palette.abyss
-    tile[oval(rim) & oval(rim, depth // 6)] = BLACK
-
-
-def _flag(tile: Pixels, look: Look, palette: Palette, _: int) -> None:
-    margin = 2 * (tile.shape[1] > 9)
-    if (flag := FLAG.within(tile.shape[1] - margin, len(tile) - margin, look.colour)) is not None:
-        put_in_middle(tile, flag)
-
-
-def _speckles(tile: Pixels, look: Look, palette: Palette, _: int) -> None:
-    y, x = np.indices(tile.shape)
-    tile[((2 * y + 3 * x) % 7 == 0) & (len(tile) > 4)] = look.colour
-
-
-def _glint(tile: Pixels) -> None:
-    """A short slash of light near the top right corner."""
-    tile[np.arange(1, 4), np.arange(-4, -1)] = COLOURS["cyan"]

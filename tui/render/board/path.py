@@ -4,6 +4,7 @@ import numpy as np
 
 from tui.render.board.ground import Ground
 from tui.render.board.picture import GROUND, Picture
+from tui.render.board.route import is_joined
 from tui.render.board.viewport import OUTSIDE
 from tui.render.lines import BOLD
 
@@ -14,7 +15,7 @@ MOST_POINTS = 200  # of one move, which a gale can make far longer than the scre
 def draw_path(picture: Picture, ground: Ground) -> None:
     view, zoom, path = ground.view, ground.zoom, ground.scene.path
     is_shown = view.indices_of(path) != OUTSIDE
-    moves = np.flatnonzero(is_shown[:-1] | is_shown[1:])
+    moves = np.flatnonzero((is_shown[:-1] | is_shown[1:]) & is_joined(path))
     if not len(moves):
         return
     in_pixels = ground.arrow_depth is not None

@@ -9,8 +9,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.level.level import Cell
+from engine.level.level import Cell, Level
 from engine.solver import Solution
+from engine.world.layers import Layer
 from tui.render.arrows import best_of
 from tui.render.board.layer import BoardLayer
 from tui.render.board.zoom import Zoom
@@ -102,6 +103,15 @@ class Figure(NamedTuple):
         return round(self.row), round(self.column)
 
 
+class Creature(NamedTuple):
+    """A monster as it is drawn, perhaps between two cells."""
+
+    row: float
+    column: float
+    symbol: str
+    heading: tuple[int, int] = (0, 0)
+
+
 class Spark(NamedTuple):
     """A speck of light, placed in cells."""
 
@@ -118,6 +128,13 @@ class Popup(NamedTuple):
     rise: float  # from 0 to 1
 
 
+def creatures_of(level: Level, layer: Layer) -> list[Creature]:
+    return [
+        Creature(*cell, level.grid[row][column], heading.direction if heading else (0, 0))
+        for (row, column), cell, heading in layer.monsters
+    ]
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     layer: BoardLayer
@@ -130,9 +147,14 @@ class Scene:
     popups: Sequence[Popup] = ()
     sparks: Sequence[Spark] = ()
     agent: Figure | None = None
+    creatures: Sequence[Creature] | None = None  # by default, where the layer has its monsters
     cursor: Cell | None = None
     hides_rewards: bool = False
     seen: Bools | None = None  # by row and column; the other cells are under fog
+
+    @property
+    def monsters(self) -> Sequence[Creature]:
+        return creatures_of(self.layer.level, self.layer.contents) if self.creatures is None else self.creatures
 
     @property
     def shows_q(self) -> bool:

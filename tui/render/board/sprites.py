@@ -118,3 +118,108 @@ ARROW = Sprite("""
     ..bb... .b.....
     ..b.... b......
 """)
+
+COIN = Sprite("""
+    .bb.
+    bwbb
+    bbbs
+    .ss.
+
+    .bbb.
+    bwbbb
+    bwbbs
+    bbbbs
+    .sss.
+
+    ..bbb..
+    .bwbbb.
+    bwbsbbs
+    bwbsbbs
+    bbbsbbs
+    .bbbbs.
+    ..sss..
+""")
+
+KEY = Sprite("""
+    bb.
+    bbb
+
+    bb..
+    bbbb
+    bb.b
+
+    bbb..
+    b.bbb
+    bbb.b
+
+    .bb....
+    b..bbbb
+    b..bs.b
+    .bb.s.s
+
+    .bbb.....
+    bw..b....
+    b...bbbbb
+    b...s.b.b
+    .sss..s.s
+""")
+
+# Looking right, and looking at the viewer.
+MONSTER = Sprite("""
+    .bb. .bb.
+    bwbw wbbw
+    bbbb bbbb
+    b..b b..b
+
+    .bbb. .bbb.
+    bbwbw bwbwb
+    bbkbk bkbkb
+    bbbbb bbbbb
+    b.b.b b.b.b
+
+    ..bbb.. ..bbb..
+    .bbbbb. .bbbbb.
+    bwwbwwb bwwbwwb
+    bwkbwkb bwkbkwb
+    bbbbbbb bbbbbbb
+    bbbbbbb bbkkkbb
+    b.b.b.b b.b.b.b
+
+    ...bbb... ...bbb...
+    .bbbbbbb. .bbbbbbb.
+    .bbwwbww. .bwwbwwb.
+    bbbwkbwkb bbwkbkwbb
+    bbbwwbwwb bbwwbwwbb
+    bbbbbbbbb bbbbbbbbb
+    bbbbkkkbb bbbkkkbbb
+    bbbbbbbbb bbbbbbbbb
+    b.bb.bb.b b.bb.bb.b
+""")
+
+PASSENGER = Sprite("""
+    w
+    b
+
+    .w.
+    bbb
+    b.b
+
+    .w.
+    bbb
+    .b.
+    s.s
+
+    ..w.w
+    .wwwb
+    bbbb.
+    bbbb.
+    .s.s.
+
+    ..www.w
+    ..wwk.b
+    ..www.b
+    .bbbbb.
+    b.bbb..
+    ..s.s..
+    ..s.s..
+""")

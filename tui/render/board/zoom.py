@@ -65,7 +65,7 @@ class Zoom(NamedTuple):
         return self.width < 12
 
     def holds_q(self, level: Level) -> bool:
-        return self.width >= 16 if level.has_diagonals else self.height >= 4
+        return self.height >= 4 if len(level.actions) == 4 else self.width >= 16
 
     @property
     def centre(self) -> tuple[int, int]:
@@ -84,6 +84,11 @@ class Zoom(NamedTuple):
         inner, (x, y), (down, right) = self.inner[0], self.centre, level.actions[action].direction
         width, margin = 4 + (inner >= 13) + (inner >= 23), int(inner >= 17)
         reach = min(y, self.height - 2 - y) - (self.height >= 9)
+        if action >= level.moves:
+            # Those that are no moves take what room is left, with their glyphs.
+            spare = [(x - 3, y + 1), (x - 3, y - 1), (x - 3, y)]
+            spare = spare if level.has_diagonals else [(0, y + 1), (inner - 6, y + 1), (inner - 6, y - 1)]
+            return Slot(*spare[action - level.moves], 6)
         if level.has_diagonals:
             width, margin = min(width, (inner - 2) // 3), 0
             reach = (reach + 1) // 2 if right and inner >= 21 else reach
@@ -108,7 +113,7 @@ def ladder(level: Level) -> list[Zoom]:
 
 
 def smallest_with_q(level: Level) -> Zoom:
-    return Zoom(16, 6) if level.has_diagonals else Zoom(6, 4)
+    return Zoom(6, 4) if len(level.actions) == 4 else Zoom(16, 6)
 
 
 def best_fit(level: Level, width: int, height: int) -> Zoom:
@@ -119,6 +124,8 @@ def best_fit(level: Level, width: int, height: int) -> Zoom:
         widths = {1: (3, 2), 2: (5, 4), 3: (8, 6)}.get(tall, (2 * tall + 2, 2 * tall, 2 * tall - 2))
         if wide := next((wide for wide in widths if wide <= across), 0):
             return Zoom(wide, tall)
+    if level.thin_walls:
+        return Zoom(3, 1)  # and it scrolls, since a pixel has no room for them
     scale = min(max(width, 1) / level.columns, 2 * max(height, 1) / level.rows)
     if scale >= 1 or level.wall_share > MAZE_SHARE:
         return Zoom(stretch=max(scale, 1.0))

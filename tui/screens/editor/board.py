@@ -8,6 +8,7 @@ from textual import events
 from engine.level.level import Cell, Level
 from tui.render.board.camera import ruler_rows
 from tui.render.board.layer import BoardLayer
+from tui.render.board.route import path_in
 from tui.render.board.scene import Numbers, Scene, Tint
 from tui.render.board.viewport import Viewport
 from tui.render.board.zoom import Zoom, best_fit
@@ -19,18 +20,22 @@ MARKED = 0.55
 SMALLEST_TO_PAINT = Zoom(2, 1)
 
 
-def scene_of(level: Level, solved: Solved | None, overlay: str) -> Scene:
-    """The tiles are always the draft's. The policy may be that of an earlier draft, while the new one is solved."""
+def scene_of(level: Level, solved: Solved | None, overlay: str, pinned: int | None = None) -> Scene:
+    """The tiles are always the draft's. The policy may be that of an earlier draft, while the new one is solved.
+
+    The path is the whole route, or its leg in the layer that is `pinned`.
+    """
     if solved is None or _shape(solved.world.level) != _shape(level):
         return Scene(BoardLayer.of_draft(level, None))
     best = Numbers.solved(solved.best)
     numbers = None if overlay == "no values" else replace(best, shows_q=overlay == "Q-values")
-    scene = Scene(BoardLayer.of_draft(level, solved.world), numbers, best)
-    return replace(scene, path=solved.path) if solved.world.level is level else scene
+    layer = BoardLayer.of_draft(level, solved.world, min(pinned or 0, len(solved.world.layers) - 1))
+    path = path_in(solved.legs if solved.world.level is level else (), None if pinned is None else layer.contents)
+    return Scene(layer, numbers, best, path=path)
 
 
 def _shape(level: Level) -> tuple[object, ...]:
-    return level.rows, level.columns, level.moves
+    return level.rows, level.columns, level.actions
 
 
 def marked_out(corner: Cell, cursor: Cell, view: Viewport, colour: int) -> Tint:

@@ -1,6 +1,7 @@
 """The palette of tiles: a list where there is room, and otherwise one line. A click picks a brush."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from textual import events
 from textual.widgets import OptionList
@@ -11,6 +12,7 @@ from tui.render.board.legend import swatch
 from tui.render.board.looks import ICE, look_of
 from tui.render.lines import Line, Span, bold, gap, highlight, muted, spread, width_of
 from tui.render.palette import Palette
+from tui.screens.editor.stock import THIN_WALL_NAMES, THIN_WALLS, brushes_of
 from tui.screens.editor.tools import DrawingTools
 from tui.widgets.canvas import Canvas, rich_text
 
@@ -25,22 +27,33 @@ def facts(tile: Tile, reward: float) -> str:
     return slip + signed(reward) + (f"±{plain(tile.reward_sd, 3)}" if tile.reward_sd else "")
 
 
-def _brush(tools: DrawingTools, index: int, palette: Palette, named: bool = True) -> Line:
-    level, symbol = tools.level, tools.brushes[index]
-    key = bold(f"{index + 1}" if index < NUMBERED else " ", palette.accent)
-    name = f" {level.tiles[symbol].name or level.tiles[symbol].kind} "
-    label = highlight(name, palette.accent) if symbol == tools.brush else Span(name.rstrip() * named)
-    return [gap(1), key, swatch(look_of(level, symbol, palette), palette), label]
+def _brushes(tools: DrawingTools, palette: Palette, named: bool = True) -> list[Line]:
+    level, chosen = replace(tools.level, tiles=brushes_of(tools.level)), tools.brush
+    lines: list[Line] = []
+    for index, symbol in enumerate(tools.brushes):
+        if symbol in THIN_WALLS:
+            name, sample = THIN_WALL_NAMES[THIN_WALLS[symbol]], Span(symbol[0] + symbol, palette.text, palette.floor)
+        else:
+            name, sample = (
+                level.tiles[symbol].name or level.tiles[symbol].kind,
+                swatch(look_of(level, symbol, palette), palette),
+            )
+        label = highlight(f" {name} ", palette.accent) if symbol == chosen else Span(f" {name}" if named else "")
+        lines.append([gap(1), bold(f"{index + 1}" if index < NUMBERED else " ", palette.accent), sample, label])
+    return lines
 
 
 class BrushList(OptionList, can_focus=False):
     _shown: Sequence[Line] = ()
 
     def show(self, tools: DrawingTools, reward_of: Callable[[Tile], float], palette: Palette) -> None:
-        tiles = [tools.level.tiles[symbol] for symbol in tools.brushes]
+        figures = [
+            *(facts(tile, reward_of(tile)) for tile in brushes_of(tools.level).values()),
+            *[""] * len(THIN_WALLS),
+        ]
         lines = [
-            spread(_brush(tools, index, palette), [muted(facts(tile, reward_of(tile)))], LIST_WIDTH)
-            for index, tile in enumerate(tiles)
+            spread(brush, [muted(said)], LIST_WIDTH)
+            for brush, said in zip(_brushes(tools, palette), figures, strict=True)
         ]
         if lines != self._shown:
             self._shown = lines
@@ -57,9 +70,9 @@ class BrushRow(Canvas):
     def _row(self, palette: Palette, width: int, _: int) -> list[Line]:
         """Names go first when room is short, and then the brushes furthest before the chosen one."""
         tools, indices = self._tools, range(len(self._tools.brushes))
-        parts = [_brush(tools, index, palette) for index in indices]
+        parts = _brushes(tools, palette)
         if sum(map(width_of, parts)) > width:
-            parts = [_brush(tools, index, palette, named=False) for index in indices]
+            parts = _brushes(tools, palette, named=False)
         chosen = tools.brushes.index(tools.brush)
         first = next((at for at in range(chosen) if sum(map(width_of, parts[at : chosen + 1])) < width), chosen)
         self._columns = {index: sum(map(width_of, parts[first:index])) for index in indices[first:]}

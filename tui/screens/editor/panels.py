@@ -4,7 +4,8 @@ from engine.errors import InputError, printable
 from engine.level.level import Kind, Level, place
 from engine.wording import percent, plain
 from engine.world.world import NO_STATE
-from tui.panels.bars import WALKS
+from tui.panels.bars import walk_words
+from tui.render.board.layer import BoardLayer
 from tui.render.board.legend import scale_legend
 from tui.render.board.scene import Scene
 from tui.render.lines import Line, Span, bold, gap, headed, joined, labelled, muted, packed, spread, width_of
@@ -17,6 +18,7 @@ from tui.session.document import Document
 KEYS = (
     ("?", "help"),
     ("space", "paint"),
+    ("tab", "brush"),
     ("d", "draw"),
     ("x", "erase"),
     ("u", "undo"),
@@ -29,12 +31,15 @@ KEYS = (
     ("f", "fill"),
     ("r", "rectangle"),
     ("a", "add tile"),
+    ("L", "link"),
+    ("l", "layers"),
     ("z Z", "zoom"),
     ("esc", "back"),
 )
 MOUSE = (("drag", "paint"), ("right drag", "erase"))
 MORE_KEYS = (("U", "redo"), ("n", "name, about"), ("A", "save as"))
 PEN_KEYS = (("?", "help"), ("arrows", "draw"), ("1-9", "brush"), ("d", "lift the pen"))
+LINK_KEYS = (("?", "help"), ("arrows", "go to the other end"), ("space", "link it"), ("esc", "cancel"))
 RECTANGLE_KEYS = (("?", "help"), ("arrows", "stretch"), ("r", "paint it"), ("x", "erase it"), ("esc", "cancel"))
 
 
@@ -67,10 +72,12 @@ def _verdict(preview: PolicyPreview, palette: Palette) -> Line:
         return [label, Span("solving…", palette.updated)]
     if answer is None:
         return [label, muted("none yet")]
+    if answer.world.level.endless and not answer.best.success:
+        return labelled("best policy's start value", plain(answer.best.start_value))
     if answer.world.drifts or len(answer.world.starts) > 1:
         fate = f"{percent(answer.best.success)} success"
     else:
-        fate = WALKS[answer.walk.outcome].format(moves=answer.walk.moves)
+        fate = walk_words(answer.world.level, answer.walk)
     return [
         label,
         bold(fate, palette.good if answer.best.success else palette.bad),
@@ -78,7 +85,7 @@ def _verdict(preview: PolicyPreview, palette: Palette) -> Line:
     ]
 
 
-def cell_line(tools: DrawingTools, preview: PolicyPreview, palette: Palette) -> Line:
+def cell_line(tools: DrawingTools, preview: PolicyPreview, layer: BoardLayer, palette: Palette) -> Line:
     level, cell, answer = tools.level, tools.cursor, preview.current
     tile = level.tile_at(cell)
     figures = {} if tile.kind is Kind.WALL else {"reward": (answer.world if answer else level).reward_of(tile)}
@@ -86,27 +93,41 @@ def cell_line(tools: DrawingTools, preview: PolicyPreview, palette: Palette) -> 
     figures |= {name: value for name, value in drift.items() if value}
     if level.wind and level.wind[cell[1]]:
         figures["wind"] = level.wind[cell[1]]
-    if answer and (state := answer.world.state_at[cell]) != NO_STATE:
+    if answer and (state := layer.state_at[cell]) != NO_STATE and layer.level is answer.world.level:
         figures["value"] = float(answer.best.values[state])
-    heading = [bold(f"{place(cell)} ", palette.accent), Span(tile.name or tile.kind)]
+    heading = [bold(f"{place(cell)} ", palette.accent), Span(" ".join([tile.name or tile.kind, *tile.habits]))]
     told = ([muted(f"{name} "), Span(plain(value))] for name, value in figures.items())
     return joined([heading, *told])
 
 
 def messages(
-    notice: str, tools: DrawingTools, preview: PolicyPreview, palette: Palette, width: int, height: int
+    notice: str,
+    tools: DrawingTools,
+    preview: PolicyPreview,
+    layer: BoardLayer,
+    palette: Palette,
+    width: int,
+    height: int,
 ) -> list[Line]:
     """The most pressing first, and as many more as fit whole."""
     said: list[Line] = [[Span(notice, palette.good)]] if notice else []
-    if isinstance(preview.answer, InputError):
+    if tools.linking:
+        said.append(
+            [bold("Choose the other end: ", palette.accent), Span("a floor cell for a portal, or a key for a door.")]
+        )
+    elif isinstance(preview.answer, InputError):
         said.append([bold("Not playable: ", palette.bad), Span(f"{preview.answer.message}.")])
     said += [headed("Warning", one, palette) for one in preview.warnings]
-    said += [cell_line(tools, preview, palette), [muted(tools.level.about)]]
+    said += [cell_line(tools, preview, layer, palette), [muted(tools.level.about)]]
     return packed(said, width, height)
 
 
+def _is_listed(level: Level, rule: str) -> bool:
+    return rule in ("gamma", "step", "slip", "moves") or getattr(level, rule) != getattr(Level, rule)
+
+
 def rule_lines(level: Level, preview: PolicyPreview, width: int) -> list[Line]:
-    rules = {field.name.replace("_", "-"): field.value for field in rule_fields(level)}
+    rules = {field.name.replace("_", "-"): field.value for field in rule_fields(level) if _is_listed(level, field.name)}
     if level.gamma is None and preview.current:
         rules["gamma"] = plain(preview.current.world.gamma)
     rules["slip"] = plain(level.slip)

@@ -16,6 +16,7 @@ from engine.level.level import Level
 from engine.level.reading.whole import idle_settings
 from engine.world.building import playable_world
 from engine.world.world import World
+from tui.render.board.route import Leg, legs_of
 from tui.session.analysis import QUICK_STATES
 from tui.session.background import BackgroundAnswer, in_background
 
@@ -30,7 +31,7 @@ class Solved(NamedTuple):
     world: World
     best: solver.Solution
     walk: solver.Walk
-    path: Ints
+    legs: list[Leg]
 
 
 def solved(level: Level, earlier: Solved | None = None) -> Solved | InputError:
@@ -40,12 +41,16 @@ def solved(level: Level, earlier: Solved | None = None) -> Solved | InputError:
         return error
     best = solver.solve(world, guess=earlier and _policy_carried(earlier, world))
     walk = solver.walk(world, best.policy)
-    return Solved(world, best, walk, np.array(walk.cells))
+    return Solved(world, best, walk, legs_of(world, walk))
 
 
 def _policy_carried(earlier: Solved, world: World) -> Ints | None:
     """Cell by cell, since a stroke changes few of the best actions. A new cell's can be any."""
-    if earlier.world.state_at.shape != world.state_at.shape or earlier.world.action_count != world.action_count:
+    if (
+        earlier.world.walls.shape != world.walls.shape
+        or earlier.world.actions != world.actions
+        or world.level.has_layers
+    ):
         return None
     actions = earlier.best.policy[earlier.world.state_at[tuple(world.cells.T)]]
     is_action = world.allowed[np.arange(world.states), actions]

@@ -15,6 +15,7 @@ from engine.level.editing import flooded
 from engine.level.level import Level
 from engine.world.building import playable_world
 from engine.world.world import World
+from tui.panels.layers import next_on_route
 from tui.panels.overlays import cycled
 from tui.render.board.scene import Scene
 from tui.render.lines import Line
@@ -54,10 +55,11 @@ class EditorScreen(Page):
         KeyAction("d", "d", "Draw while moving, or stop", lambda s: s.tools.toggle_pen(), PAINT),
         KeyAction("r", "r", "Rectangle, corner to corner", lambda s: s.tools.rectangle(), PAINT),
         KeyAction("f", "f", "Fill", lambda s: s.tools.fill(), PAINT),
+        KeyAction("L", "L", "Link a portal or a door", lambda s: s.tools.link(), PAINT),
         KeyAction("u,ctrl+z", "u", "Undo", lambda s: s.undo(), PAINT),
         KeyAction("U,ctrl+y", "U", "Redo", lambda s: s.redo(), PAINT),
         KeyAction("s", "s", "Rules", lambda s: s.app.push_screen(forms.rules(s.tools)), LEVEL),
-        KeyAction("t", "t", "The brush's reward and slip", lambda s: s.app.push_screen(forms.tile(s.tools)), LEVEL),
+        KeyAction("t", "t", "Change the brush's tile", lambda s: s.app.push_screen(forms.tile(s.tools)), LEVEL),
         KeyAction("a", "a", "Add a tile", lambda s: s.app.push_screen(forms.new_tile(s.tools)), LEVEL),
         KeyAction("w", "w", "Column's wind: more up", lambda s: s.tools.blow(1), LEVEL),
         KeyAction("W", "W", "Column's wind: more down", lambda s: s.tools.blow(-1), LEVEL),
@@ -68,6 +70,7 @@ class EditorScreen(Page):
         KeyAction("A", "A", "Save as…", lambda s: s.begin(lambda: s.save(ask_name=True)), FILE),
         KeyAction("escape", "Esc", "Back", lambda s: s.back(), FILE),
         KeyAction("v", "v", "Values, Q-values or none", lambda s: s.next_overlay(), LOOK),
+        KeyAction("l", "l", "The route's next layer", lambda s: s.next_layer(), LOOK),
         KeyAction("z", "z", "Zoom in", lambda s: s.zoom(1), LOOK),
         KeyAction("Z", "Z", "Zoom out", lambda s: s.zoom(-1), LOOK),
         *arrow_keys("shift+", "shift+↑", "Pan (or the wheel)", lambda s, move: s.board.pan_toward(move), LOOK),
@@ -88,12 +91,15 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
         self._brushes = BrushList()
         self.overlay, self.notice = OVERLAYS[0], ""
         self._picture = scene_of(self.tools.level, None, self.overlay)
-        self._pictured: tuple[Solved | None, str] = None, self.overlay
+        self.pinned: int | None = None
+        self._pictured: tuple[Solved | None, object] = None, None
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         return panels.heading(self.document, palette, self.size.width)
 
     def hints(self) -> Hints:
+        if self.tools.linking:
+            return panels.LINK_KEYS
         return panels.PEN_KEYS if self.tools.pen else panels.RECTANGLE_KEYS if self.tools.corner else panels.KEYS
 
     def body(self) -> ComposeResult:
@@ -107,7 +113,9 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
                 yield panel(rules, "Rules", "s change")
                 yield panel(Canvas(panels.key_lines, id="keys"), "Keys", "? all")
         yield Canvas(lambda *room: panels.caption(preview, self._picture, self.overlay, *room), id="caption")
-        yield Canvas(lambda *room: panels.messages(self.notice, tools, preview, *room), id="messages")
+        yield Canvas(
+            lambda *room: panels.messages(self.notice, tools, preview, self._picture.layer, *room), id="messages"
+        )
 
     def on_mount(self) -> None:
         if self.app.copies.edits.has_edits_to(self.document.file.path):
@@ -128,6 +136,9 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
 
     def next_overlay(self) -> None:
         self.overlay = cycled(OVERLAYS, self.overlay)
+
+    def next_layer(self) -> None:
+        self.pinned = next_on_route(self.preview.current.legs if self.preview.current else (), self.pinned)
 
     def undo(self) -> None:
         self.tools.put_down_tools()
@@ -210,7 +221,8 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
             self.board.follow = None  # scrolling would move the grid from under the mouse
         if event.pressed:
             self.notice = ""
-        self.tools.point(event.cell, event.button, event.pressed)
+        with self.app.showing_errors():
+            self.tools.point(event.cell, event.button, event.pressed)
         self.preview.begin(self.tools.level, self.app.clock())
         self.wake()
 
@@ -221,9 +233,9 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
         is_waiting = preview.update(level, now)
         self.wake_at(None if preview.warnings_due is None else preview.warnings_due - now)
         solved = preview.answer if isinstance(preview.answer, Solved) else None
-        pictured, overlay = self._pictured
-        if level is not self._picture.layer.level or solved is not pictured or overlay != self.overlay:
-            self._picture, self._pictured = scene_of(level, solved, self.overlay), (solved, self.overlay)
+        (pictured, shown), to_show = self._pictured, (self.overlay, self.pinned)
+        if level is not self._picture.layer.level or solved is not pictured or shown != to_show:
+            self._picture, self._pictured = scene_of(level, solved, *to_show), (solved, to_show)
         self.board.fit(level)
         self._brushes.show(self.tools, self._picture.layer.reward_of, self.board.palette)
         return is_waiting
@@ -234,10 +246,15 @@ From a board: Esc or p gives that run the edited level, saved or not. m comes ba
         if view and (view.rows, view.columns) != (level.rows, level.columns):
             bottom, right = view.top + view.rows - 1, view.left + view.columns - 1
             title = f"Board: rows {view.top} to {bottom}, columns {view.left} to {right}"
+        if self.preview.current and len(layers := self.preview.current.world.layers) > 1:
+            title += printable(f", layer {self._picture.layer.number}: {layers.describe(self._picture.layer.number)}")
         set_title(self.board, title)
         return more
 
     def _scene(self, palette: Palette) -> Scene:
         tools, view = self.tools, self.board.camera.view
-        tints = [marked_out(tools.corner, tools.cursor, view, palette.accent)] if tools.corner and view else []
+        corners = (
+            (tools.corner, tools.cursor) if tools.corner else (tools.linking, tools.linking) if tools.linking else None
+        )
+        tints = [marked_out(*corners, view, palette.accent)] if corners and view else []
         return replace(self._picture, cursor=tools.cursor, tints=tints)

@@ -31,7 +31,11 @@ class Entry:
 
 
 def bundled_entries() -> list[Entry]:
-    return headed("Free play", [Entry(name, "level", name) for name in levels.names()])
+    themed = {name for names in levels.THEMES.values() for name in names}
+    themes = {**levels.THEMES, "More": [name for name in levels.names() if name not in themed]}
+    return [
+        one for theme, names in themes.items() for one in headed(theme, [Entry(name, "level", name) for name in names])
+    ]
 
 
 def headed(heading: str, entries: list[Entry]) -> list[Entry]:

@@ -1,4 +1,4 @@
-"""Starting a level from the menu: the starter, or a seeded maze, rooms or lake."""
+"""Starting a level from the menu: the starter, or a seeded maze, rooms, lake or dungeon."""
 
 from dataclasses import replace
 from functools import partial
@@ -14,10 +14,11 @@ from tui.widgets.settings_form import size_fields, size_from
 
 STARTER = "starter"
 KINDS = {
-    STARTER: "A small level whose file explains the format. → for a maze, rooms or a lake.",
+    STARTER: "A small level whose file explains the format. → for a maze, rooms, a lake or a dungeon.",
     "maze": "One route between any two cells.",
     "rooms": "Rooms joined by doors.",
     "lake": "Slippery ice with holes, under FrozenLake's rules.",
+    "dungeon": "Rooms with locked doors, their keys, coins and a guard. It can always be won.",
 }
 USUAL_SIZE = 9, 15
 

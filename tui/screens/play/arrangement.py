@@ -1,10 +1,11 @@
 """Sharing out the screen. The board comes first, and the panels take all that it leaves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Literal
 
 from engine.level.level import Level
+from tui.panels.layers import strip_heights
 from tui.render.board.camera import ruler_rows
 from tui.render.board.zoom import Zoom, best_fit
 
@@ -31,6 +32,7 @@ class Arrangement:
     panels: Panels = "none"
     panel_size: int = 0  # columns at the side, rows below
     has_borders: bool = False  # round the panels
+    strip_rows: int = 0  # for the layers along the greedy route
 
 
 def arrange(level: Level, boards: int, width: int, height: int, is_presenting: bool = False) -> Arrangement:
@@ -38,16 +40,25 @@ def arrange(level: Level, boards: int, width: int, height: int, is_presenting: b
     if is_presenting:
         is_large = width >= LARGE_POSTER_FROM[0] and height >= LARGE_POSTER_FROM[1]
         places, texts, rows = ("none",), [LARGE_POSTER if is_large else SMALL_POSTER], height
-    choices = product((False, True)[:boards], (True, False), texts, places)
-    plans = (_try(level, boards, width, rows, *choice) for choice in choices)
-    return max(filter(None, plans), key=_merit)
+    strips = [0] if is_presenting else [*strip_heights(level), 0]
+    choices = product(strips, (False, True)[:boards], (True, False), texts, places)
+    plans = ((_try(level, boards, width, rows, *choice), choice[0]) for choice in choices)
+    return max((replace(plan, strip_rows=strip) for plan, strip in plans if plan), key=_merit)
 
 
 def _try(
-    level: Level, boards: int, width: int, height: int, stacked: bool, has_feet: bool, text_rows: int, panels: Panels
+    level: Level,
+    boards: int,
+    width: int,
+    height: int,
+    strip_rows: int,
+    stacked: bool,
+    has_feet: bool,
+    text_rows: int,
+    panels: Panels,
 ) -> Arrangement | None:
     across, down = (1, boards) if stacked else (boards, 1)
-    height, extra_rows = height - text_rows, 1 + has_feet + ruler_rows(level)
+    height, extra_rows = height - text_rows - strip_rows, 1 + has_feet + ruler_rows(level)
     least_rows = max(LEAST_LOW_PANELS, len(level.actions) + 3)  # for the inspector
     least_columns = LEAST_SIDE_PANELS + 2 * (height >= BORDERED_FROM)
     room_across = (width - least_columns * (panels == "side")) // across - 2
@@ -69,7 +80,9 @@ def _merit(plan: Arrangement) -> tuple[float, ...]:
         min(down, 2 * GOOD_TILE),
         min(across, 5),
         plan.panels != "none",
+        plan.strip_rows > 0,
         min(down, 2 * LARGE_TILE),
+        plan.strip_rows,
         plan.has_feet,
         plan.text_rows,
         across * down,

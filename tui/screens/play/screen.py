@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 
-from engine.actions import KING_MOVES, Action
+from engine.actions import DROP_OFF, PICK_UP, STAY, Action
 from engine.analysis.breakpoints import CONDITIONS
 from engine.errors import InputError
 from engine.level.level import place
@@ -47,7 +47,11 @@ class PlayScreen(GameScreen):
         KeyAction("U,ctrl+z", "U", "Bring the last run back", lambda s: s.session.undo(), TIME),
         *arrow_keys("", "arrows", "Inspect a cell (or the mouse)", lambda s, move: s.arrow(move), LOOK),
         *arrow_keys("shift+", "shift+↑", "Pan (or the wheel)", lambda s, move: s.view.pan(move), LOOK),
-        KeyAction("f", "f", "Follow the agent again", lambda s: s.view.pointer.put_away(), LOOK),
+        KeyAction("f", "f", "Follow the agent again", lambda s: s.view.follow(), LOOK),
+        KeyAction("l", "l", "Pin the route's next layer", lambda s: s.view.next_layer_on_route(), LOOK),
+        KeyAction("left_square_bracket", "[ ]", "Any layer, by number", lambda s: s.bracket(PICK_UP, -1), LOOK),
+        KeyAction("right_square_bracket", "", "The next layer", lambda s: s.bracket(DROP_OFF, 1), LOOK),
+        KeyAction("full_stop", "", "Stay, while driving", lambda s: s.steer(STAY), PLAY),
         KeyAction("y,enter", "y", "Why this number?", lambda s: s.explain_cell(), LOOK),
         KeyAction("v", "v", "Q-values, visits, error…", lambda s: s.view.next_values(1), LOOK),
         KeyAction("V", "", "The numbers before those", lambda s: s.view.next_values(-1), LOOK),
@@ -77,6 +81,8 @@ names the rest. A brighter tile has a higher value, and each of its sides has th
 Arrows: each cell's best action. Several heads, or ✣, are a tie, and · is unvisited. The gold line is the greedy path. \
 Red, underlined arrows are not among the exact best.
 Numbers: the orange one has just been updated, from the violet one. They have the same colours in the equation.
+Layers: keys, coins, monsters and a passenger each change the values. The board shows the agent's layer, and the \
+small boards those along the greedy route.
 Time: click or drag the timeline. A change in the past starts a new future; the old curve stays as a ghost."""
 
     def __init__(self, session: Session, from_editor: bool) -> None:
@@ -131,10 +137,24 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
 
     def arrow(self, move: Action) -> None:
         """Steers the agent while driving, and otherwise moves the cursor."""
-        if not self.session.is_driven:
+        if self.session.is_driven:
+            self.steer(move)
+        else:
             self.view.move_cursor(move)
-        elif not self.session.has_jobs:
-            self.session.drive(KING_MOVES.index(move))
+
+    def bracket(self, action: Action, direction: int) -> None:
+        """Picks up or drops off while driving, and otherwise turns to another layer."""
+        if self.session.is_driven:
+            self.steer(action)
+        else:
+            self.view.turn_layer(direction)
+
+    def steer(self, action: Action) -> None:
+        session = self.session
+        if session.is_driven and action not in session.world.actions:
+            session.say(f"{action.name} is not an action here.", "bad")
+        elif session.is_driven and not session.has_jobs:
+            session.drive(session.world.actions.index(action))
 
     def jump(self, key: str, share: float) -> None:
         """These keys lie round the arrows on a number pad, so while driving they steer diagonally."""
@@ -146,7 +166,7 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
     def toggle_driving(self) -> None:
         self.session.toggle_driving()
         if self.session.is_driven:
-            self.view.pointer.put_away()
+            self.view.follow()
 
     async def change_settings(self) -> None:
         session, typed = self.session, self.session.trainer.typed
@@ -172,7 +192,8 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
 
     async def run_until(self) -> None:
         cell = self.view.inspected
-        labels = {name: one.label.replace("the chosen cell", f"cell {place(cell)}") for name, one in CONDITIONS.items()}
+        offered = {name: one for name, one in CONDITIONS.items() if one.is_about(self.session.world.level)}
+        labels = {name: one.label.replace("the chosen cell", f"cell {place(cell)}") for name, one in offered.items()}
 
         def run(name: str | None) -> None:
             if name:
@@ -190,11 +211,11 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
                 session.notice = None
                 trainer.seek(step)
 
-        if session.world.state_at[cell] == NO_STATE:
+        if trainer.state.world.state_of(cell, layer := self.view.inspected_layer) == NO_STATE:
             session.say("That cell has no value. Choose one that the agent can stand on, with the arrow keys.")
         else:
             session.pause()
-            await self.app.push_screen(Why(trainer.run, cell, trainer.analysis.reference(trainer.state)), jump)
+            await self.app.push_screen(Why(trainer.run, cell, trainer.analysis.reference(trainer.state), layer), jump)
 
     async def edit_level(self) -> None:
         await (self.leave() if self._from_editor else self.app.edit(self.session.document(), self.session))
@@ -218,9 +239,11 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
         session = self.session
         runs = [trainer.run.fork() for trainer in session.trainers]
         curve, name = self.view.curve_kind, session.world.level.name
-        show = self.view.overlays.exported(self.view.boards[0].scene)
+        show, layer = self.view.overlays.exported(self.view.boards[0].scene), self.view.shown_layer
         # Not a daemon thread: quitting waits for a file that is being written.
-        session.say(await asyncio.to_thread(lambda: write_new_files(name, run_files(runs, curve, show))), "good", 10)
+        session.say(
+            await asyncio.to_thread(lambda: write_new_files(name, run_files(runs, curve, show, layer))), "good", 10
+        )
 
     async def back(self) -> None:
         if self.view.is_presenting:

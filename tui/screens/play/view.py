@@ -1,7 +1,6 @@
 """The play screen's panels: where each goes, what it shows, and which cell is pointed at."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
@@ -10,23 +9,25 @@ from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
 
 from engine.actions import Action
-from engine.level.level import Cell, Level, place
-from engine.run.state import LearnerState
+from engine.level.level import Cell, place
 from tui.navigation import Navigator
 from tui.panels import bars, curves
-from tui.panels.bars import timeline
 from tui.panels.frames import frame_of
 from tui.panels.inspector import inspector_line, inspector_lines
-from tui.panels.overlays import Overlays, scene_of
+from tui.panels.layers import Strip, next_on_route
+from tui.panels.overlays import Overlays, greedy_legs, scene_of
 from tui.panels.poster import poster_lines
 from tui.panels.update import update_lines
 from tui.render.board.frame import Frame
+from tui.render.board.route import Leg
 from tui.render.board.scene import Scene
 from tui.render.lines import Line, Span, gap, indented, muted, packed, spread
 from tui.render.palette import Palette
 from tui.reports.charts import most_telling, title_of
 from tui.screens.play import footnote
 from tui.screens.play.arrangement import FULL_TEXT, Arrangement, arrange
+from tui.screens.play.pointer import Pointer
+from tui.screens.play.strips import LayerStrip, Timeline
 from tui.session.analysis import QUICK_STATES
 from tui.session.session import Session
 from tui.widgets.board import Board
@@ -35,48 +36,6 @@ from tui.widgets.canvas import Canvas, screen_bar, set_title, slowed
 ROOMY_WIDTH = 120
 # A narrower frame has no room for the settings, which then stand beside the timeline.
 TITLE_WIDTH = 64
-
-
-@dataclass
-class Pointer:
-    chosen: Cell | None = None  # by the arrow keys or a click
-    hovered: Cell | None = None
-    following: bool = True  # until the user pans away
-
-    @property
-    def cell(self) -> Cell | None:
-        return self.hovered or self.chosen
-
-    def inspected(self, state: LearnerState) -> Cell:
-        """With no cursor, the cell that the latest move was made from."""
-        if self.cell is not None:
-            return self.cell
-        if state.settings.plans:
-            return state.world.cell_of(int(state.world.starts[0]))
-        has_chosen = state.moved and not state.world.is_exit[state.moved.state]
-        return state.world.cell_of(state.moved.state if state.moved and has_chosen else state.now.state)
-
-    def to_follow(self, state: LearnerState, blurred: bool) -> Cell | None:
-        if not self.following:
-            return None
-        return self.chosen or (None if blurred or state.settings.plans else state.world.cell_of(state.now.state))
-
-    def choose(self, cell: Cell | None) -> None:
-        """Choosing the chosen cell again, or none, puts the cursor away."""
-        self.chosen, self.hovered = None if cell == self.chosen else cell, None
-        self.following = self.chosen is None
-
-    def move(self, state: LearnerState, down: int, right: int) -> None:
-        level, (row, column) = state.world.level, self.inspected(state)
-        self.chosen = min(max(row + down, 0), level.rows - 1), min(max(column + right, 0), level.columns - 1)
-        self.hovered, self.following = None, True
-
-    def put_away(self) -> None:
-        self.chosen, self.hovered, self.following = None, None, True
-
-    def keep_within(self, level: Level) -> None:
-        if any(cell[0] >= level.rows or cell[1] >= level.columns for cell in (self.chosen, self.hovered) if cell):
-            self.put_away()
 
 
 class PlayView(Vertical):
@@ -97,16 +56,38 @@ class PlayView(Vertical):
         self._boards = Container(*self.boards)
         self._panels = Container(self._curve, self._inspector.add_class("panel"))
         self._stage = Container(self._boards, self._panels)
+        self._layers = LayerStrip(self._strip_of, self._pin)
         self._arranged: tuple[object, ...] = ()
         self._plan: Arrangement
 
     def compose(self) -> ComposeResult:
         self._arrange()
-        yield from (self._stage, self._text, self._strip, self._status)
+        yield from (self._stage, self._layers, self._text, self._strip, self._status)
 
     @property
     def inspected(self) -> Cell:
         return self.pointer.inspected(self.session.trainer.state)
+
+    @property
+    def shown_layer(self) -> int:
+        return self.overlays.layer_of(self.session.trainer.state, self._is_past, not self.session.is_driven)
+
+    @property
+    def inspected_layer(self) -> int:
+        """With no cursor, that of the state which the latest move was made from."""
+        state = self.session.trainer.state
+        if self.pointer.cell is None and self.overlays.pinned is None and state.moved:
+            return int(state.world.layer_of[state.moved.state])
+        return self.shown_layer
+
+    @property
+    def _is_past(self) -> bool:
+        """At the end of a run the agent waits at the start, and leaves the goal and every number in view."""
+        return self.session.is_blurred or (self.session.is_over and not self.session.is_moving)
+
+    @property
+    def _legs(self) -> Sequence[Leg]:
+        return greedy_legs(self.session.trainer, self._is_past, not self.session.is_driven)
 
     @property
     def curve_kind(self) -> str:
@@ -119,9 +100,10 @@ class PlayView(Vertical):
         self.pointer.keep_within(session.world.level)
         self._arrange()
         set_title(self._curve, title_of(self.curve_kind, session.trainer.state.settings))
-        set_title(self._inspector, f"Cell {place(self.inspected)}")
+        layer = f", layer {self.inspected_layer:,}" if session.world.level.has_layers else ""
+        set_title(self._inspector, f"Cell {place(self.inspected)}{layer}")
         for trainer, board in zip(session.trainers, self.boards, strict=False):
-            board.is_rationed = session.is_blurred
+            board.is_rationed = self._layers.is_rationed = session.is_blurred
             board.follow = self.pointer.to_follow(trainer.state, session.is_blurred)
 
     def _arrange(self) -> None:
@@ -131,6 +113,7 @@ class PlayView(Vertical):
         plan = arrange(session.world.level, len(session.trainers), size.width, size.height, is_presenting)
         self._arranged, self._plan = key, plan
         self.set_class(not plan.has_borders, "bare")
+        self._layers.display, self._layers.styles.height = plan.strip_rows > 0, plan.strip_rows
         self.boards[1].display = len(session.trainers) > 1
         self._strip.display = self._status.display = not is_presenting
         self._panels.display = plan.panels != "none"
@@ -156,6 +139,27 @@ class PlayView(Vertical):
 
     def next_values(self, direction: int) -> None:
         self.overlays.next_values(self.boards[0].scene, direction)
+
+    def next_layer_on_route(self) -> None:
+        self._pin(next_on_route(self._legs, self.overlays.pinned))
+
+    def turn_layer(self, direction: int) -> None:
+        self._pin((self.shown_layer + direction) % len(self.session.world.layers))
+
+    def follow(self) -> None:
+        self.pointer.put_away()
+        self.overlays.pinned = None
+
+    def _pin(self, layer: int | None) -> None:
+        layers = self.session.world.layers
+        if len(layers) == 1:
+            self.session.say("This level has one layer. Coins, keys, monsters and a passenger make more.")
+        elif layer is None:
+            self.session.say("The board follows the agent again.")
+        else:
+            self.session.say(f"Layer {layer:,}: {layers.describe(layer)}. Press f to follow the agent.")
+        self.overlays.pinned = layer if len(layers) > 1 else None
+        self._wake()
 
     def toggle_presenting(self) -> None:
         self.is_presenting = not self.is_presenting
@@ -195,9 +199,13 @@ class PlayView(Vertical):
         if index >= len(session.trainers):
             return None
         trainer, time = session.trainers[index], None if cast(Navigator, self.app).reduced_motion else session.now
-        # At the end of a run the agent waits at the start, and leaves the goal and every number in view.
-        is_past = session.is_blurred or (session.is_over and not session.is_moving)
-        return scene_of(trainer, self.overlays, palette, time, self.pointer.cell, is_past, not session.is_driven)
+        cursor, lingers = self.pointer.cell, not session.is_driven
+        return scene_of(trainer, self.overlays, palette, time, cursor, self._is_past, lingers)
+
+    def _strip_of(self, width: int, height: int) -> tuple[Strip, Scene] | None:
+        if (scene := self.boards[self.session.focus].scene) is None:
+            return None
+        return Strip(self.session.trainer.state.world, self._legs, scene.layer.contents, width, height), scene
 
     def _frame(self, index: int, scene: Scene, palette: Palette) -> Frame:
         return frame_of(self.session, index, scene, self.overlays, palette, self._plan.has_feet, self.is_presenting)
@@ -208,7 +216,7 @@ class PlayView(Vertical):
             lines = list(self._update(palette, width, height))
             return [*packed(said, width, 1), *lines[1:]] if said else lines
         if self.pointer.cell is not None and self._plan.panels == "none":
-            said.append(inspector_line(session.trainer.state, self.pointer.cell, palette, width - 2))
+            said.append(inspector_line(session.trainer.state, self.pointer.cell, palette, width - 2, self.shown_layer))
         said += footnote.remarks(session, self.overlays, palette)
         legend = self.boards[0].legend(palette)
         return footnote.shared_out(session, said, legend, self._update(palette, width, height), width, height)
@@ -239,28 +247,6 @@ class PlayView(Vertical):
         state, analysis = self.session.trainer.state, self.session.trainer.analysis
         wanted = self.overlays.needs_reference or state.world.states <= QUICK_STATES
         reference = analysis.reference(state) if wanted else None
-        return inspector_lines(state, self.inspected, reference, palette, width, not self._plan.has_borders)
-
-
-class Timeline(Canvas):
-    """A click or a drag goes to any step."""
-
-    def __init__(self, session: Session, wake: Callable[[], None]) -> None:
-        super().__init__(lambda palette, width, _: [timeline(session, palette, width)])
-        self._session, self._wake = session, wake
-
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        self.capture_mouse()
-        self._seek(event)
-
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        if self.app.mouse_captured is self:
-            self._seek(event) if event.button else self.release_mouse()
-
-    def on_mouse_up(self) -> None:
-        self.release_mouse()
-
-    def _seek(self, event: events.MouseEvent) -> None:
-        share = min(max((event.screen_x - self.region.x - 1) / max(self.size.width - 3, 1), 0), 1)
-        self._session.seek(lambda trainer, _: round(share * trainer.run.furthest))
-        self._wake()
+        return inspector_lines(
+            state, self.inspected, reference, palette, width, not self._plan.has_borders, self.inspected_layer
+        )

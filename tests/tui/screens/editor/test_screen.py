@@ -53,7 +53,7 @@ async def test_a_fast_drag_has_no_gaps_and_is_one_undo(size):
 
 async def test_a_click_picks_a_brush():
     async with editing() as game:
-        await game.pilot.click("BrushRow", offset=(game.lines[1].index("hole"), 0))
+        await game.pilot.click("BrushRow", offset=(game.lines[1].index("○"), 0))
         assert game.screen.tools.brush == "H"
         await game.resize(160, 45)
         await game.pilot.click("BrushList", offset=(5, 4))

@@ -256,7 +256,7 @@ async def test_help_scrolls_to_its_end():
     async with playing("cliff") as game:
         await game.press("?")
         assert "stays as a ghost" not in game.prose
-        await game.press("space", "pagedown")
+        await game.press("space", "pagedown", "pagedown")
         await game.until(lambda: "Time: click or drag" in game.text)
 
 
