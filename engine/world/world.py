@@ -230,6 +230,12 @@ class World:
     def _numbers(self) -> Ints:
         return np.arange(self.states, dtype=np.int32)
 
+    @cached_property
+    def fullest_layer(self) -> int:
+        """Of those in which nothing is done yet. Before a monster's first move, the agent can only be on a start."""
+        progress = self.layers.progress_numbers
+        return int((np.bincount(self.layer_of) * (progress == progress[0])).argmax())
+
     def check_layer(self, layer: object) -> int:
         if not isinstance(layer, int | np.integer) or not 0 <= layer < len(self.layers):
             choice = f"choose from 0 to {len(self.layers) - 1}" if len(self.layers) > 1 else "it has only layer 0"

@@ -34,7 +34,7 @@ def board_svg(scene: Scene, title: str) -> str:
     side = max(level.rows, level.columns)
     zoom = next((zoom for most, zoom in ZOOMS.items() if side <= most), Zoom(block=-(-side // MOST_PIXELS)))
     if scene.numbers and scene.numbers.shows_q is None:
-        scene = replace(scene, numbers=replace(scene.numbers, shows_q=side <= min(ZOOMS)))
+        scene = replace(scene, numbers=replace(scene.numbers, shows_q=side <= min(ZOOMS) and level.actions[-1].is_move))
     zoom = ZOOMS[16] if scene.shows_q and zoom.is_stack and zoom.gutter else zoom
     scene, size = scene.at_zoom(zoom), min(WIDEST / level.columns, TALLEST / level.rows, LARGEST_CELL)
     ground = Ground(scene, Viewport(zoom, 0, 0, level.rows, level.columns, 0, 0), PAPER)

@@ -138,6 +138,18 @@ COIN = Sprite("""
     bbbsbbs
     .bbbbs.
     ..sss..
+
+    ...bbbbb...
+    ..bwwbbbb..
+    .bwbbbbbbb.
+    bwbbbsbbbbs
+    bwbbbsbbbbs
+    bbbbbsbbbbs
+    bbbbbsbbbbs
+    bbbbbsbbbbs
+    .bbbbbbbbs.
+    ..bbbbbss..
+    ...sssss...
 """)
 
 KEY = Sprite("""
@@ -197,17 +209,9 @@ MONSTER = Sprite("""
 """)
 
 PASSENGER = Sprite("""
-    w
-    b
-
     .w.
     bbb
     b.b
-
-    .w.
-    bbb
-    .b.
-    s.s
 
     ..w.w
     .wwwb
