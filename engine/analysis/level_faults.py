@@ -13,6 +13,7 @@ from engine.events import ENDED, WON
 from engine.level.level import NATIVE_TILES, Kind, Level, Tile, place
 from engine.level.reading import FORMATS
 from engine.solver import Optimum, Solution, prospects, safest_policy
+from engine.solver.judging import expected_moves
 from engine.world.building import build_world
 from engine.world.graph import UNREACHED
 from engine.world.world import World
@@ -151,7 +152,7 @@ def _goal_missed(world: World, best: Solution) -> Finding | None:
 def _slow_goal(world: World, best: Solution) -> Finding | None:
     if not world.drifts:
         return None
-    moves = prospects(world, best.policy).moves
+    moves = expected_moves(world, best.policy)
     if moves < max(LONG_EPISODE, LONG_DETOUR * (world.shortest_path or 0)):
         return None
     if best.start_value > 2 * max(0.0, world.reward.max()):
@@ -182,7 +183,11 @@ def _shunned_goal(world: World, best: Solution) -> Finding:
 
 def _free_moves(world: World, gamma: float, best: Solution) -> Finding | None:
     """A greedy policy takes the first of the best actions, which must not be one that only puts the goal off."""
-    if gamma < 1 or not ((world.mean_reward == 0) & (world.chance_of(ENDED) == 0)).any():
+    if (
+        gamma < 1
+        or not (is_free := world.mean_reward == 0).any()
+        or not (is_free & (world.chance_of(ENDED) == 0)).any()
+    ):
         return None
     if Optimum.of(world, gamma, best, NO_LIMIT).judge(best.best.argmax(axis=1)).reaches_goal:
         return None

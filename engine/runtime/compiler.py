@@ -1,4 +1,4 @@
-"""Compiling a rule's training loop with Numba. No other module knows of Numba."""
+"""Compiling a rule's training loop with Numba. Only this module and `native` know of Numba."""
 
 import hashlib
 import logging
@@ -7,7 +7,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import fields
 from functools import cache
@@ -75,8 +75,10 @@ def load(learn: Learn, is_light: bool, agent: Agent, batch: SeedBatch) -> None:
         if is_ready(learn, actions):
             return
         signature = tuple(map(numba.typeof, (_recorded(agent), _recorded(agent), batch, 0)))
-        dispatcher = _dispatcher(learn, actions, is_light)
-        _read_cache(dispatcher, signature)
+        entry = loop_for(learn, actions, is_light)
+        entry.__qualname__ = f"{learn.__name__}_{actions}"  # names its files in the cache
+        dispatcher = dispatcher_for(entry)
+        read_cache(dispatcher, signature)
         if not dispatcher.overloads:
             log.info("compiling this rule, which takes about ten seconds%s", ", this once" if cache_folder() else "")
             _register_helpers(dispatcher.py_func)
@@ -85,7 +87,7 @@ def load(learn: Learn, is_light: bool, agent: Agent, batch: SeedBatch) -> None:
         _compiled[learn, actions] = dispatcher.overloads[signature].entry_point
 
 
-def _read_cache(dispatcher: Any, signature: tuple[Any, ...]) -> None:
+def read_cache(dispatcher: Any, signature: tuple[Any, ...]) -> None:
     """Numba's own way in first imports all that compiling would need, SciPy included: a third of a second."""
     if (folder := cache_folder()) is None:
         return
@@ -98,11 +100,10 @@ def _read_cache(dispatcher: Any, signature: tuple[Any, ...]) -> None:
                 file.unlink()
 
 
-def _dispatcher(learn: Learn, actions: int, is_light: bool) -> Any:
+def dispatcher_for(entry: Callable[..., Any]) -> Any:
     import numba
 
-    entry, folder = loop_for(learn, actions, is_light), cache_folder()
-    entry.__qualname__ = f"{learn.__name__}_{actions}"  # names its files in the cache
+    folder = cache_folder()
     usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)  # type: ignore[attr-defined]
     try:
         return numba.njit(cache=folder is not None, nogil=True, **OPTIONS)(entry)

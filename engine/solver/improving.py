@@ -75,7 +75,7 @@ def _spread(problem: Problem, policy: Ints, values: Floats, errors: Floats, swit
     """Dijkstra's search back from the switched states, most valuable first. It changes `policy` and `values`."""
     states, gamma = len(policy), problem.gamma
     moves = np.flatnonzero(problem.choices)
-    moves_into = Neighbours(len(values), problem.successors.ravel()[moves] % len(values), moves)
+    moves_into = Neighbours.of_edges(len(values), problem.successors.ravel()[moves] % len(values), moves)
     rewards, value, error = problem.rewards.ravel().data, values.tolist(), errors.tolist()
     queue = sorted((-value[state], state) for state in switched.tolist())
     done = [False] * states

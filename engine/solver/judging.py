@@ -12,6 +12,7 @@ from engine.solver.chain import RESTART
 from engine.solver.episodes import Episodes
 from engine.solver.problem import Problem
 from engine.solver.solution import Solution
+from engine.solver.sweeping import sweep_episodes
 from engine.world.world import ANY_START, World
 
 Outcome = Literal["goal", "hole", "loop"]
@@ -19,6 +20,7 @@ Outcome = Literal["goal", "hole", "loop"]
 REACHING_SHARE = 0.95  # of the best policy's success
 REGRET_SHARE = 0.05  # of the best policy's stakes
 ROUNDING = 1e-9
+HALVINGS = 60  # after which a chance no longer shows beside 1
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,12 @@ def walk(world: World, actions: Ints, start: int | None = None) -> Walk:
     return Walk(outcome, len(cells) - 1, tuple(cells), tuple(states))
 
 
+def expected_moves(world: World, actions: Ints) -> float:
+    """Infinite if the episode may never end."""
+    swept = None if world.is_exit.any() else sweep_episodes(world, actions, [], 1.0)
+    return swept.moves if swept else prospects(world, actions).moves
+
+
 def prospects(world: World, actions: Ints) -> Prospects:
     problem = Problem.of(world, 1.0)
     chances = problem.chances(actions)
@@ -75,6 +83,12 @@ def prospects(world: World, actions: Ints) -> Prospects:
     hole, caught, moves = (float(total.values[RESTART]) for total in totals)
     gain = 0.0 if reward.gain is None else float(reward.gain.value[RESTART])
     return Prospects(hole, caught, moves, gain)
+
+
+def _mean_sizes(world: World) -> Floats:
+    """By action and state: the expected size of the reward. An action at a time, to spare a copy of the table."""
+    sizes = (np.abs(world.reward[:, action]) for action in range(world.action_count))
+    return np.array([np.einsum("sk,sk->s", size, world.chance) for size in sizes])
 
 
 def episodes_of(world: World, policies: Ints) -> Episodes:
@@ -95,6 +109,10 @@ class Optimum:
 
     @classmethod
     def of(cls, world: World, gamma: float, solution: Solution, max_steps: int) -> Self:
+        swept = sweep_episodes(world, solution.policy, [_mean_sizes(world)], gamma)
+        # Each stretch of twice the expected moves finishes half of the episodes that are left, or more.
+        if swept and max_steps >= HALVINGS * 2 * swept.most_moves:
+            return cls(world, gamma, solution, max_steps, solution.success, swept.totals[0])
         episodes = episodes_of(world, solution.policy[None])
         success, stakes = float(episodes.successes(max_steps)[0]), float(episodes.stakes(gamma)[0])
         return cls(world, gamma, solution, max_steps, success, stakes)

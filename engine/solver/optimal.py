@@ -4,15 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.events import WON
+from engine.arrays import Bools, Floats, Ints
 from engine.solver.chain import END, RESTART
 from engine.solver.evaluation import chances_of, random_policy
 from engine.solver.improving import climb, iterate
 from engine.solver.loops import with_loops
-from engine.solver.problem import Problem, best_actions, win_chances
+from engine.solver.problem import Problem, best_actions, toward_goal, win_chances
 from engine.solver.solution import Solution, solution_of
-from engine.world.graph import UNREACHED
+from engine.solver.sweeping import solve_by_sweeps
 from engine.world.world import World
 
 
@@ -21,7 +20,17 @@ def solve(world: World, gamma: float | None = None, epsilon: float = 0.0, guess:
 
     A `guess` at the policy may save time. All that it can change is which of the tied best actions is `policy`.
     """
-    problem = Problem.of(world, gamma, epsilon)
+    gamma = world.gamma if gamma is None else gamma
+    swept = solve_by_sweeps(world, gamma, epsilon)
+    if swept is None:
+        return _by_policy_iteration(Problem.of(world, gamma, epsilon), guess)
+    if swept.success is None:
+        return _with_success(Problem.of(world, gamma, epsilon), *swept[:-1])
+    return solution_of(world, *swept[:-1], swept.success)
+
+
+def _by_policy_iteration(problem: Problem, guess: Ints | None = None) -> Solution:
+    world = problem.world
     # Without a discount reward may be unbounded, and there the first policy does bear on which actions are best.
     if guess is None or problem.is_certain or problem.gamma == 1:
         guess = _first_policy(problem)
@@ -32,36 +41,33 @@ def solve(world: World, gamma: float | None = None, epsilon: float = 0.0, guess:
     best = best_actions(q, problem.choices) | (np.arange(world.action_count)[:, None] == policy)
     if not np.isposinf(worth.values).any():
         best |= problem.choices & np.isneginf(worth.values[:END])
+    return _with_success(problem, worth.values, q.values, best, policy)
+
+
+def _with_success(problem: Problem, values: Floats, q: Floats, best: Bools, policy: Ints) -> Solution:
+    """Of the best policies, the one that is likeliest to end on a goal."""
     finishing, wins = _most_successful(replace(problem, choices=best), policy)
-    if np.array_equal(finishing, policy) or _attains(problem, finishing, worth.values):
+    if np.array_equal(finishing, policy) or _attains(problem, finishing, values):
         policy = finishing
     else:
         wins = win_chances(problem, problem.chances(policy))
-    return solution_of(world, worth.values, q.values, best, policy, wins[RESTART])
+    return solution_of(problem.world, values, q, best, policy, wins[RESTART])
 
 
 def safest_policy(world: World) -> tuple[Ints, float]:
     """The one with the highest chance of ending on a goal, whatever it costs, and that chance."""
-    policy, wins = _most_successful(Problem.of(world), _toward_goal(world))
+    policy, wins = _most_successful(Problem.of(world), toward_goal(world))
     return policy, float(wins[RESTART])
 
 
 def _first_policy(problem: Problem) -> Ints:
     """The best policy if every move went as intended, which is cheap to find, then corrected for drift by sweeps."""
-    policy = _toward_goal(problem.world)
+    policy = toward_goal(problem.world)
     if problem.is_certain:
         return policy
     policy, worth = iterate(problem.as_intended(), policy)
     # Those values are too hopeful, and with no discount to wear that off, sweeps could settle on an endless loop.
     return policy if problem.gamma == 1 else climb(problem, policy, worth.bias)
-
-
-def _toward_goal(world: World) -> Ints:
-    far = world.states + 1
-    moves = np.where(world.moves_to_goal == UNREACHED, far, world.moves_to_goal)
-    after = np.append(moves, (far, moves[world.starts].min()))[world.next_state[:, :, 0]]
-    after[world.events[:, :, 0] & WON != 0] = -1
-    return np.asarray(np.where(world.allowed, after, far + 1).argmin(axis=1))
 
 
 def _attains(problem: Problem, policy: Ints, values: Floats) -> bool:
@@ -86,5 +92,6 @@ def _most_successful(problem: Problem, policy: Ints) -> tuple[Ints, Floats]:
 def followed_chances(world: World, follow: str, gamma: float) -> Floats:
     """The fixed policy that a prediction evaluates."""
     if follow == "optimal":
-        return chances_of(world, solve(world, gamma).policy)
+        # Always by this method, since a seeded run depends on which of the tied actions it takes.
+        return chances_of(world, _by_policy_iteration(Problem.of(world, gamma)).policy)
     return random_policy(world)

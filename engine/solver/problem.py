@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.events import LOST, WON
 from engine.solver.chain import END, RESTART, Chain, Sums, Worth, by_node
+from engine.world.graph import UNREACHED
 from engine.world.world import World
 
 
@@ -86,6 +87,15 @@ class Problem:
 
     def worth(self, chances: Floats) -> Worth:
         return self.chain(chances).worths([(chances * self.rewards).sum(axis=0)], self.gamma)[0]
+
+
+def toward_goal(world: World) -> Ints:
+    """The policy that takes the fewest intended moves."""
+    far = world.states + 1
+    moves = np.where(world.moves_to_goal == UNREACHED, far, world.moves_to_goal)
+    after = np.append(moves, (far, moves[world.starts].min()))[world.next_state[:, :, 0]]
+    after[world.events[:, :, 0] & WON != 0] = -1
+    return np.asarray(np.where(world.allowed, after, far + 1).argmin(axis=1))
 
 
 def ties_for_best(q: Sums, among: Bools) -> Bools:

@@ -83,10 +83,15 @@ class _Numbering:
         self._rank[self.layer_order] = np.arange(len(self.layer_order))
         self._codes = states.distinct(self._ranked(*np.divmod(codes, size)))
         self.layer_of, self.cells = (part.astype(np.int32) for part in np.divmod(self._codes, size))
+        # By code, where that takes little room. It is quicker than searching.
+        count = len(self.layer_order) * size
+        self._index = (
+            self._codes.searchsorted(np.arange(count)).astype(np.int32) if count <= 4 * len(self._codes) else None
+        )
 
     def states_of(self, layers: Ints, cells: Ints, otherwise: Ints | int = 0) -> Ints:
         codes = self._ranked(layers, cells)
-        found = self._codes.searchsorted(codes)
+        found = self._codes.searchsorted(codes) if self._index is None else self._index.take(codes, mode="clip")
         return np.where(self._codes.take(found, mode="clip") == codes, found, otherwise)
 
     def _ranked(self, layers: Ints, cells: Ints) -> Ints:

@@ -137,7 +137,12 @@ class World:
     @cached_property
     def can_end(self) -> Bools:
         """By state: whether an episode can end from there."""
-        return np.asarray(self.moves_until(ENDED, self.possible) != graph.UNREACHED)
+        # Most have a route to a goal. Leaving their other outcomes out makes the search far smaller.
+        has_route = (self.moves_to_goal != graph.UNREACHED) & self.chance[:, 0].all() & (self.as_meant.sum() == 1)
+        if has_route.all():
+            return np.asarray(has_route)
+        outcomes = self.possible & (self.as_meant | ~has_route[:, None, None])
+        return np.asarray(self.moves_until(ENDED, outcomes) != graph.UNREACHED)
 
     @cached_property
     def moves_to_goal(self) -> Ints:
@@ -189,7 +194,10 @@ class World:
 
     def reached_by(self, outcomes: Bools) -> Bools:
         """By state: whether the chosen outcomes lead there from a start."""
-        return graph.reached(self.states, *self._edges(outcomes), self.starts)
+        # The table is its own list of edges. Those that lead to no one state lead to the end, which has none.
+        heads = np.where(outcomes & (self.next_state != ANY_START), self.next_state, np.int32(self.end)).ravel()
+        first = np.arange(self.states + 2).clip(max=self.states) * self.events[0].size
+        return np.asarray(graph.Neighbours(first, heads).distances(self.starts)[: self.end] != graph.UNREACHED)
 
     def moves_until(self, event: int, outcomes: Bools) -> Ints:
         """By state: the fewest of the chosen outcomes up to and including one with this event."""
