@@ -59,9 +59,71 @@ def python_loop(world, moves):
     return np.array(q)
 
 
-def jax_programs(world, moves, seeds):
+def jax_table(world):
+    """The first parameters, how to read a state's row of values from them, and how to add to one value."""
+    import jax
+    import jax.numpy as jnp
+
+    def add(q, state, action, row, change):
+        return jax.lax.dynamic_update_slice(q, (row[action] + change)[None, None], (state, action))
+
+    return jnp.zeros((world.end + 1, 4), jnp.float32), lambda q, state: q[state], add
+
+
+def jax_sparse(world, basis, scatters):
+    """Binary features, as tiles are: only the weights of the active ones are touched."""
+    import jax
+    import jax.numpy as jnp
+
+    active, scale = jnp.asarray(basis.active, jnp.int32), 1 / basis.largest
+
+    def read(weights, state):
+        return jnp.where(state == world.end, 0, sum(weights[feature] for feature in active[state]))
+
+    def add(weights, state, action, row, change):
+        if scatters:
+            return weights.at[active[state], action].add(scale * change, unique_indices=True, mode="promise_in_bounds")
+        for feature in active[state]:
+            new = weights[feature, action] + scale * change
+            weights = jax.lax.dynamic_update_slice(weights, new[None, None], (feature, action))
+        return weights
+
+    return jnp.zeros((basis.count, 4), jnp.float32), read, add
+
+
+def jax_dense(basis, masks):
+    """Features that every state has, looked up and not worked out again. Weights are by action."""
+    import jax
+    import jax.numpy as jnp
+
+    amounts, scale = jnp.asarray(basis.amounts[:, : basis.count], jnp.float32), 1 / basis.largest
+
+    def add(weights, state, action, row, change):
+        step = scale * change * amounts[state]
+        if masks:
+            return weights + jnp.where(jnp.arange(4)[:, None] == action, step, 0)
+        return jax.lax.dynamic_update_slice(weights, (weights[action] + step)[None], (action, 0))
+
+    return jnp.zeros((4, basis.count), jnp.float32), lambda weights, state: (weights * amounts[state]).sum(1), add
+
+
+def jax_programs(world, moves, seeds, basis=None):
     """Compiled ways of doing the work, by name. The benchmark keeps the fastest."""
     os.environ.setdefault("XLA_FLAGS", XLA_FLAGS)
+    if basis is None:
+        forms = {"table": jax_table(world)}
+    elif basis.count > basis.active.shape[1]:
+        forms = {"scatter": jax_sparse(world, basis, True), "slices": jax_sparse(world, basis, False)}
+    else:
+        forms = {"mask": jax_dense(basis, True), "slice": jax_dense(basis, False)}
+    return {
+        f"{form}, {way}": program
+        for form, values in forms.items()
+        for way, program in jax_ways(world, moves, seeds, *values).items()
+    }
+
+
+def jax_ways(world, moves, seeds, blank, read, add):
     import jax
     import jax.numpy as jnp
 
@@ -80,14 +142,14 @@ def jax_programs(world, moves, seeds):
         action = pick[jnp.where(explores, 15, ties), number]
         outcome = sum((drift >= round(2048 * threshold)).astype(jnp.int32) for threshold in thresholds)
         after = after_of[state, action, outcome]
-        target = reward_of[state, action, outcome] + world.gamma * q[after].max()
-        q = jax.lax.dynamic_update_slice(q, (row[action] + ALPHA * (target - row[action]))[None, None], (state, action))
+        target = reward_of[state, action, outcome] + world.gamma * read(q, after).max()
+        q = add(q, state, action, row, ALPHA * (target - row[action]))
         state = jnp.where(after == world.end, start, after)
-        return (q, state, q[state]), None
+        return (q, state, read(q, state)), None
 
     def run(key):
         # One draw of 32 bits decides a whole move.
-        first = jnp.zeros((world.end + 1, 4), jnp.float32), jnp.int32(start), jnp.zeros(4, jnp.float32)
+        first = blank, jnp.int32(start), jnp.zeros(4, jnp.float32)
         return jax.lax.scan(move, first, jax.random.bits(key, (moves,)))[0][0]
 
     keys = jax.random.split(jax.random.key(0), seeds)

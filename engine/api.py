@@ -14,6 +14,7 @@ import numpy as np
 
 from engine import solver, training
 from engine.algorithms.registry import Q_LEARNING, STUDENT
+from engine.analysis.curves import checked_curve, choice_in
 from engine.arrays import Bools, Floats
 from engine.errors import InputError
 from engine.experiment.batch import Result
@@ -108,10 +109,14 @@ def compare(
     sweep: Mapping[str, Sequence[object]] | None = None,
     *,
     threads: int | None = None,
+    curve: str | None = None,
     **options: object,
 ) -> list[Result]:
-    """Train each agent, at each swept value, on `runs` seeds. One result for each, in that order."""
-    experiment = plan(load(level), agents, runs, sweep or {}, threads, options)
+    """Train each agent, at each swept value, on `runs` seeds. One result for each, in that order.
+
+    An `action:` curve must be named here, to be counted as the runs go.
+    """
+    experiment = plan(load(level), agents, runs, sweep or {}, threads, options, curve)
     experiment.run()
     return experiment.results
 
@@ -159,6 +164,7 @@ def plan(
     sweep: Mapping[str, Sequence[object]],
     threads: int | None,
     options: Mapping[str, object],
+    curve: str | None = None,
 ) -> Experiment:
     """An experiment that is checked and ready to run."""
     names = [name.strip() for name in agents.split(",") if name.strip()] if isinstance(agents, str) else agents
@@ -174,7 +180,8 @@ def plan(
             raise InputError(f"{key} is both set and swept; keep one of the two")
     configurations = configurations_of(world, shared, [parse_agent(name) for name in names], sweep)
     threads = None if threads is None else _count("threads", threads, 1)
-    return Experiment(configurations, _count("runs", runs, 1), threads)
+    choices = [choice_in(checked_curve(curve or "return", configuration.world)) for configuration in configurations]
+    return Experiment(configurations, _count("runs", runs, 1), threads, choice=choices[0])
 
 
 def _solution(

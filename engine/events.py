@@ -28,3 +28,4 @@ TRUNCATED = 4096  # the episode hit the step limit
 FLIPPED = 8192  # a watched cell's greedy action changed
 UPDATED = 16384  # a watched cell's value was updated
 DIFFERED = 32768  # a student's rule disagreed with the built-in one
+DIVERGED = 1 << 24  # the weights of the features are growing without bound, which ends the run

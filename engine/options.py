@@ -15,6 +15,9 @@ MOST_LOGGED_EPISODES = 10_000_000
 POLICIES = ("epsilon-greedy", "greedy", "softmax")
 FIXED_POLICIES = ("random", "optimal")
 SCHEDULES = ("1/n", "visits")
+NONE = "none"
+FAMILIES = ("blocks", "tiles", "rbf", "polynomial", "fourier")
+LARGEST_FAMILY = 64
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,13 @@ OPTIONS = {
     "n": Option("Rewards in the target; 1 is TD(0).", bounds=(1, 10_000), whole=True),
     "lambda": Option("Decay of eligibility traces.", bounds=(0, 1)),
     "planning": Option("Dyna-Q updates from memory after each move.", bounds=(0, 1_000), whole=True),
+    "kappa": Option("Dyna-Q+'s bonus for a move that is long untried.", bounds=(0, MAX_MAGNITUDE)),
+    "theta": Option("The least error that prioritized sweeping queues.", bounds=(0, MAX_MAGNITUDE)),
+    "bonus": Option("Actions are chosen on Q + bonus / (1 + tries).", bounds=(0, MAX_MAGNITUDE)),
+    "features": Option("Weighted features in place of a table.", (NONE, *(f"{name}:K" for name in FAMILIES))),
     "follow": Option("A fixed policy to evaluate.", FIXED_POLICIES),
     "episodes": Option("Episode budget.", bounds=(1, 1e9), whole=True),
+    "steps": Option("A budget in moves, in place of episodes.", (NONE,), (1, 1e9), whole=True),
     "max_steps": Option("Moves after which an episode is cut.", bounds=(1, 1e9), whole=True),
     "seed": Option("One seed, one run.", bounds=(0, 1e15), whole=True),
 }
@@ -83,8 +91,19 @@ def parse_option(name: str, given: object) -> Value:
     option, word = OPTIONS[name], str(given).strip().lower()
     if word in option.words:
         return word
+    if name == "features":
+        return _features(word)
     if (number := option.number(given)) is not None:
         return number
     if option.bounds is None:
         raise InputError(f"unknown {name} {given}; {suggestion(word, option.words)}")
     raise InputError(f"{name.replace('_', '-')} must be {option.expects}, not {str(given) or 'empty'}")
+
+
+def _features(text: str) -> str:
+    family, _, size = (part.strip() for part in text.partition(":"))
+    if family not in FAMILIES:
+        raise InputError(f"unknown features {text or '(empty)'}; {suggestion(family, (*FAMILIES, NONE))}")
+    if not (size.isdecimal() and len(size) < 9 and 1 <= int(size) <= LARGEST_FAMILY):
+        raise InputError(f"features need a size from 1 to {LARGEST_FAMILY}, as in {family}:3, not {text}")
+    return f"{family}:{int(size)}"

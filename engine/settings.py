@@ -1,5 +1,6 @@
 """A learner's settings: which options each agent uses, and how typed ones, the level's and the defaults combine."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Any
 from engine.algorithms.registry import Q_LEARNING, Keeps, Rule, is_varied, rule_for, rules_of
 from engine.errors import InputError
 from engine.level.consistency import check_discount
-from engine.options import OPTIONS, Value, option_name, parse_option
+from engine.options import NONE, OPTIONS, Value, option_name, parse_option
 from engine.wording import spelt
 from engine.world.world import World
 
@@ -16,6 +17,9 @@ Options = Mapping[str, Value]
 
 # Each turns a one-step rule into another, so only one of them can be used at a time.
 EXTENSIONS = ("n", "lambda", "planning")
+EXCLUSIVE = (*EXTENSIONS, "features")
+# With these values they do nothing, and are not worth listing.
+IDLE: dict[str, Value] = {"features": NONE, "bonus": 0, "steps": NONE}
 POLICY_OPTIONS = {
     "epsilon-greedy": ("epsilon", "epsilon_decay", "epsilon_min"),
     "greedy": (),
@@ -24,12 +28,16 @@ POLICY_OPTIONS = {
 WHY_NOT = {
     "n": "n-step targets are defined here for sarsa and td, which learn from the moves that they really take",
     "lambda": "traces are defined here for sarsa, q-learning (Watkins's) and td",
-    "planning": "planning is Dyna-Q, which is built on q-learning",
+    "planning": "planning is for q-learning, dyna-q, dyna-q+ and prioritized-sweeping",
+    "kappa": "it is the bonus of dyna-q+",
+    "theta": "it is the threshold of prioritized-sweeping",
+    "features": "features are defined here for q-learning, sarsa, expected-sarsa and td",
     "follow": "only td and monte-carlo evaluate a fixed policy",
     "temperature": "it needs --policy softmax",
     "epsilon": "it needs --policy epsilon-greedy",
 }
 FEWEST_EPISODES, FEWEST_SWEEPS = 500, 20_000
+USUAL_PLANNING = 10
 LONGEST_REMEMBERED_EPISODE = 1 << 22
 
 
@@ -38,7 +46,7 @@ class Settings:
     """Everything that decides a run, apart from its level."""
 
     gamma: float
-    episodes: int
+    episodes: int  # with a budget in moves, as many as those could hold
     max_steps: int
     agent: str = Q_LEARNING.agent
     alpha: float | str = 0.5
@@ -53,6 +61,11 @@ class Settings:
     planning: int = 0
     follow: str | None = None
     seed: int = 0
+    kappa: float = 0.001
+    theta: float = 0.0001
+    bonus: float = 0.0
+    features: str | None = None
+    steps: int | None = None
 
     @cached_property
     def rule(self) -> Rule:
@@ -71,11 +84,20 @@ class Settings:
         """The textbook's name for the rule."""
         return self.rule.title.format(n=self.n)
 
+    @property
+    def budget(self) -> tuple[int, str]:
+        """How many of what."""
+        return (self.steps, "move") if self.steps else (self.episodes, "sweep" if self.plans else "episode")
+
     def in_force(self) -> dict[str, Value]:
-        """The options that this agent uses, by their names in level files."""
+        """The options that bear on this run, by their names in level files."""
+        return {name: value for name, value in self.in_full().items() if value != IDLE.get(name)}
+
+    def in_full(self) -> dict[str, Value]:
+        """With those that this agent could use, but that are idle."""
         values = self._by_name()
         used = used_options(values)
-        return {name: values[name] for name in OPTIONS if name in used}
+        return {name: NONE if values[name] is None else values[name] for name in OPTIONS if name in used}
 
     def _by_name(self) -> dict[str, Any]:
         return {field.name.removesuffix("_"): getattr(self, field.name) for field in fields(self)}
@@ -85,7 +107,13 @@ def used_options(options: Mapping[str, Any]) -> set[str]:
     rule = rule_for(options)
     variants = {other.chosen_by for other in rules_of(rule.agent)}.intersection(EXTENSIONS)
     policy = POLICY_OPTIONS[options.get("policy", Settings.policy)] if "policy" in rule.options else ()
-    return {"agent", *rule.options, *filter(None, variants), *policy}
+    features = {"features"}.intersection(rules_of(rule.agent)[-1].options)
+    used = {"agent", *rule.options, *filter(None, variants), *policy, *features}
+    return used - {"episodes"} if "steps" in used and _is_set("steps", options) else used
+
+
+def _is_set(name: str, options: Mapping[str, Any]) -> bool:
+    return options.get(name) not in (None, IDLE[name]) if name in IDLE else is_varied(name, options)
 
 
 def parse_options(given: Mapping[str, object]) -> dict[str, Value]:
@@ -94,7 +122,7 @@ def parse_options(given: Mapping[str, object]) -> dict[str, Value]:
 
 def parse_agent(spec: str) -> dict[str, Value]:
     """An agent with its own settings, as in `sarsa:alpha=0.1:epsilon-decay=0.99`."""
-    name, *parts = spec.split(":")
+    name, *parts = re.split(r":(?!\s*[0-9]+\s*(?::|$))", spec)  # not at the colon of features=tiles:4
     given = {"agent": name}
     for part in parts:
         key, equals, value = part.partition("=")
@@ -142,8 +170,10 @@ def settle(world: World, typed: Options | None = None) -> Settings:
 
 def settle_all(world: World, shared: Options, agents: Sequence[Options]) -> list[Settings]:
     """The settings of several learners. A shared option must matter to one of them, an agent's own to that agent."""
-    settled = [fit(world, {**shared, **own}) for own in agents]
+    settled = [fit(world, overlaid(shared, own)) for own in agents]
     for settings, own in zip(settled, agents, strict=True):
+        if any("episodes" in given and _is_set("steps", given) for given in (shared, own)):
+            raise InputError("--steps is a budget in place of --episodes; keep one of the two")
         _refuse_ignored(own, [settings])
         if "epsilon_min" in {**shared, **own} and settings.epsilon_min > settings.epsilon:
             raise InputError(f"epsilon-min {settings.epsilon_min:g} is above epsilon {settings.epsilon:g}; lower it")
@@ -151,14 +181,20 @@ def settle_all(world: World, shared: Options, agents: Sequence[Options]) -> list
     return settled
 
 
+def overlaid(weaker: Options, stronger: Options) -> dict[str, Value]:
+    """A budget in episodes replaces one in moves, and the other way round."""
+    replaced = "episodes" if _is_set("steps", stronger) else "steps" if "episodes" in stronger else None
+    return {**{name: value for name, value in weaker.items() if name != replaced}, **stronger}
+
+
 def fit(world: World, typed: Options, *, use_level: bool = True) -> Settings:
     """As `settle`, but skipping typed options that the agent has no use for."""
     own = dict(world.level.learner) if use_level else {}
-    if any(is_varied(name, typed) for name in EXTENSIONS):
-        own = {name: value for name, value in own.items() if name not in EXTENSIONS}
-    wanted = {**own, **typed}
+    if any(_is_set(name, typed) for name in EXCLUSIVE):
+        own = {name: value for name, value in own.items() if name not in EXCLUSIVE}
+    wanted = overlaid(own, typed)
     used = used_options(wanted)
-    options: dict[str, Any] = {name: value for name, value in wanted.items() if name in used}
+    options: dict[str, Any] = {name: value for name, value in wanted.items() if name in used and value != NONE}
     plans = rule_for(wanted).plans
     if plans:
         # A level's budget counts episodes and its q0 is there to make a learner explore. Neither suits sweeps.
@@ -166,7 +202,8 @@ def fit(world: World, typed: Options, *, use_level: bool = True) -> Settings:
     defaults = {
         "gamma": world.gamma,
         "alpha": "visits" if world.is_noisy else Settings.alpha,
-        "episodes": max(FEWEST_SWEEPS if plans else FEWEST_EPISODES, 4 * world.size),
+        "planning": USUAL_PLANNING if "planning" in rule_for(wanted).options else 0,
+        "episodes": options.get("steps") or max(FEWEST_SWEEPS if plans else FEWEST_EPISODES, 4 * world.size),
         "max_steps": world.default_max_steps,
         "follow": "random" if "follow" in used else None,
     }
@@ -178,9 +215,11 @@ def fit(world: World, typed: Options, *, use_level: bool = True) -> Settings:
 
 
 def _refuse_undefined(settings: Settings, options: Options) -> None:
-    extensions = [name for name in EXTENSIONS if is_varied(name, options)]
+    extensions = [name for name in EXCLUSIVE if _is_set(name, options)]
     if len(extensions) > 1:
         raise InputError(f"{' and '.join(extensions)} each define a different rule and cannot be combined; keep one")
+    if settings.rule.keeps is Keeps.QUEUED_MODEL and not settings.planning:
+        raise InputError(f"{settings.agent} learns only by planning, so planning must be at least 1")
     if settings.rule.keeps is Keeps.EPISODE and settings.max_steps > LONGEST_REMEMBERED_EPISODE:
         most = f"{LONGEST_REMEMBERED_EPISODE:,}"
         raise InputError(f"{settings.agent} keeps whole episodes, so max-steps is at most {most}")
@@ -188,7 +227,7 @@ def _refuse_undefined(settings: Settings, options: Options) -> None:
 
 def _refuse_ignored(typed: Options, settled: Sequence[Settings]) -> None:
     for name in typed:
-        if all(name not in settings.in_force() for settings in settled):
+        if all(name not in settings.in_full() for settings in settled):
             who = " and ".join(dict.fromkeys(settings.agent for settings in settled))
             raise InputError(f"{who} would ignore --{name.replace('_', '-')}: {why_unused(name, settled[0])}")
 
@@ -196,6 +235,8 @@ def _refuse_ignored(typed: Options, settled: Sequence[Settings]) -> None:
 def why_unused(name: str, settings: Settings) -> str:
     if settings.plans:
         return "it computes values from the level's rules, without moving or sampling"
-    if settings.predicts and name not in EXTENSIONS:
+    if name in ("episodes", "steps"):
+        return "it has a budget of its own"
+    if settings.predicts and name not in EXCLUSIVE:
         return "it follows a fixed policy, chosen with --follow"
     return WHY_NOT[name.partition("_")[0]]

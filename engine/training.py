@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import solver
+from engine.analysis.curves import Points, checked_curve, curve_of
 from engine.analysis.diagnosis import diagnose
 from engine.analysis.finding import Finding
 from engine.analysis.reference import optimum_of
@@ -17,7 +18,7 @@ from engine.analysis.remedies import Remedy, find_remedy, may_have_remedy
 from engine.arrays import Floats, Ints
 from engine.events import DIFFERED
 from engine.options import Value
-from engine.run.assembly import blank_episode_log
+from engine.run.assembly import blank_episode_log, check_logged, logged_episodes
 from engine.run.learner import Breakpoint, Learner
 from engine.run.pacing import Pacer
 from engine.run.run import Run
@@ -67,6 +68,24 @@ class Training:
         return None if self.settings.predicts else state.world.to_grid(q, layer=self.layer)
 
     @property
+    def total_reward(self) -> float:
+        return self.run.state.total_reward
+
+    @property
+    def diverged(self) -> bool:
+        return self.run.state.has_diverged
+
+    @property
+    def weights(self) -> Floats | None:
+        """By feature and action, or by feature alone for a prediction. `None` for a table."""
+        weights = self.run.state.tables.get("feature_weights") if self.settings.features else None
+        return weights[:, 0] if weights is not None and self.settings.predicts else weights
+
+    def curve(self, name: str) -> Points:
+        """One of those that `--curve` names."""
+        return curve_of(self.run, checked_curve(name, self.run.state.world))
+
+    @property
     def optimum(self) -> solver.Optimum:
         return optimum_of(self.run.state.world, self.settings)
 
@@ -114,7 +133,7 @@ def train(
     run, layer = Run(world, settings, student=student), world.check_layer(layer)
     log = blank_episode_log(0)[0]
     if by_episode and isinstance(run.learner, Learner):
-        log = run.learner.keep_episode_log(settings.episodes)
+        log = run.learner.keep_episode_log(logged_episodes(settings))
     checks = student is not None and student.against is not None
     stop_at = Breakpoint(DIFFERED if checks else 0, gather=on_updates) if checks or on_updates else None
     pacer, differed = Pacer(SLICE_SECONDS), False
@@ -123,7 +142,8 @@ def train(
         if isinstance(run.learner, Learner) and not run.learner.is_compiled and _moves_left(run) > WORTH_COMPILING:
             run.learner.compile()
         if on_progress:
-            on_progress(run.state.now.episode)
+            on_progress(run.progress[0])
+    check_logged(run.state.now.episode if len(log) else 0)
     log, difference = log[: run.state.now.episode], run.state.updates[0] if differed else None
     seconds = time.perf_counter() - began
     return Training(run, log[:, RETURN], log[:, LENGTH].astype(int), difference, seconds, request, layer)
@@ -131,6 +151,8 @@ def train(
 
 def _moves_left(run: Run) -> float:
     """A guess from the latest episodes, once the first long ones are past."""
+    if run.state.settings.steps:
+        return 0 if run.is_over else run.move_budget - run.step
     lengths = run.state.curve.lengths[-9:]
     if not len(lengths) or (run.step < SETTLING_MOVES and run.state.now.episode < SETTLING_EPISODES):
         return 0

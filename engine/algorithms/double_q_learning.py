@@ -32,4 +32,4 @@ def double_q_learning(agent: Agent, state: int) -> None:
 
 def table_of(agent: Agent, table: int) -> Values:
     first, last = table * len(agent.values.q), (table + 1) * len(agent.values.q)
-    return Values(agent.memory.halves[first:last], agent.memory.half_updates[first:last])
+    return Values(agent.memory.halves[first:last], agent.memory.half_updates[first:last], None)

@@ -26,7 +26,7 @@ def expected_q(agent: Agent, state: int) -> float:
     total = weights = 0.0
     for action in range(len(agent.world.actions)):
         if is_action(agent, state, action):
-            weight = softmax_weight(agent, state, action, best) if is_softmax else 1.0
+            weight = softmax_weight(agent, value(agent, state, action), best) if is_softmax else 1.0
             total += weight * value(agent, state, action)
             weights += weight
     # Epsilon-greedy takes the best value, except that with chance ε it takes the plain mean.

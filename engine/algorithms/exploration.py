@@ -3,16 +3,16 @@
 import math
 
 from engine.events import DRIVEN, EXPLORED, FOLLOWED, GREEDY, TIED
-from engine.runtime.agent import EPSILON_GREEDY, NO_ACTION, SOFTMAX, Agent, Move
+from engine.runtime.agent import EPSILON_GREEDY, NO_ACTION, SOFTMAX, ActionSet, Agent, Move
 from engine.runtime.environment import is_action
 from engine.runtime.random_numbers import draw_for_choice, has_several, one_of, uniform, weighted
-from engine.runtime.values import best_actions, best_value, value
+from engine.runtime.values import best_actions, value
 
 
 def epsilon_greedy(agent: Agent, state: int) -> int:
     """With chance ε, any action. Otherwise a best one, with ties broken at random."""
     luck, pick = draw_for_choice(agent)
-    all_actions, greedy_actions = agent.world.allowed[state], best_actions(agent, state)
+    all_actions, greedy_actions = agent.world.allowed[state], most_appealing(agent, state)
     if luck < agent.now.epsilon:
         candidates, reason = all_actions, EXPLORED
     else:
@@ -23,20 +23,42 @@ def epsilon_greedy(agent: Agent, state: int) -> int:
 
 def softmax(agent: Agent, state: int) -> int:
     """Each action in proportion to exp(Q / temperature)."""
-    best, total, chosen = best_value(agent, state), 0.0, 0
+    best, total, chosen = best_appeal(agent, state), 0.0, 0
     for action in range(len(agent.world.actions)):
-        weight = softmax_weight(agent, state, action, best)
+        weight = softmax_weight(agent, appeal(agent, state, action), best)
         total += weight
         # Taking each in turn with its share of the weight so far draws each with its share of the whole.
         if uniform(agent.now) * total < weight:
             chosen = action
-    agent.now.reason = EXPLORED if value(agent, state, chosen) < best else GREEDY
+    agent.now.reason = EXPLORED if appeal(agent, state, chosen) < best else GREEDY
     return chosen
 
 
-def softmax_weight(agent: Agent, state: int, action: int, best: float) -> float:
+def softmax_weight(agent: Agent, own: float, best: float) -> float:
     """Measured from the best value, so that it cannot overflow."""
-    return math.exp((value(agent, state, action) - best) / agent.settings.temperature)
+    return math.exp((own - best) / agent.settings.temperature)
+
+
+def appeal(agent: Agent, state: int, action: int) -> float:
+    """What actions are chosen on: Q, plus K / (1 + tries) if there is a count bonus."""
+    bonus = agent.settings.bonus / (1 + agent.memory.tries[state, action]) if agent.settings.bonus > 0 else 0.0
+    return value(agent, state, action) + bonus
+
+
+def best_appeal(agent: Agent, state: int) -> float:
+    best = -math.inf
+    for action in range(len(agent.world.actions)):
+        best = max(best, appeal(agent, state, action))
+    return best
+
+
+def most_appealing(agent: Agent, state: int) -> ActionSet:
+    if not agent.settings.bonus > 0:
+        return best_actions(agent, state)
+    best, tied = best_appeal(agent, state), 0
+    for action in range(len(agent.world.actions)):
+        tied |= (appeal(agent, state, action) >= best) << action
+    return tied
 
 
 def draw_from_policy(agent: Agent, state: int) -> int:

@@ -2,7 +2,7 @@
 
 from engine.runtime.agent import AVERAGE, CONSTANT, NO_ACTION, Agent, Move
 from engine.runtime.recording import DIRECT, note_ahead, record_update
-from engine.runtime.values import best_value, count_update, set_value, updates_of, value
+from engine.runtime.values import add_to_value, best_value, count_update, updates_of, value
 
 
 def update(agent: Agent, move: Move, target: float, kind: int = DIRECT) -> float:
@@ -11,9 +11,8 @@ def update(agent: Agent, move: Move, target: float, kind: int = DIRECT) -> float
     alpha = step_size(agent, move)
     old = value(agent, move.state, move.action)
     td_error = target - old
-    new = old + alpha * td_error
-    set_value(agent, move.state, move.action, new)
-    record_update(agent, move, kind, alpha, old, target, td_error, new, 1.0)
+    share = add_to_value(agent, move.state, move.action, alpha * td_error)
+    record_update(agent, move, kind, alpha, old, target, td_error, old + alpha * td_error * share, share)
     return td_error
 
 

@@ -1,7 +1,7 @@
 """Why a run has not solved its level. Each sentence reports something that was measured."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -9,8 +9,10 @@ from engine import solver
 from engine.algorithms.registry import Learns
 from engine.analysis.finding import Finding
 from engine.analysis.level_faults import level_faults
+from engine.analysis.reference import ReferenceValues, TargetPolicy, nearest_fit
 from engine.events import CAUGHT, WON
 from engine.level.level import Kind, place
+from engine.run.assembly import DIVERGENCE, largest_return
 from engine.run.state import LearnerState
 from engine.wording import counted, percent, plain
 
@@ -25,9 +27,27 @@ FORGETTING = 5
 
 def diagnose(state: LearnerState, optimum: solver.Optimum, verdict: solver.Verdict) -> Finding | None:
     """`None` for a solved run, and for a prediction, which does not try to solve anything."""
+    if state.has_diverged:
+        return divergence(state)
     if verdict.solved or state.settings.predicts:
         return None
     return _in_the_level(optimum) or _Run(state, optimum, verdict).cause()
+
+
+def divergence(state: LearnerState) -> Finding:
+    settings, most = state.settings, largest_return(state.world, state.settings)
+    text = (
+        f"The weights diverged: at move {state.now.step:,} a value passed ±{plain(DIVERGENCE * most, 3)}, and no true "
+        f"value is beyond ±{plain(most, 3)}. With features, an update also moves the values that targets come from"
+    )
+    if settings.rule.is_off_policy:
+        text += ", and Q-learning's targets look ahead to moves that it seldom makes, so nothing corrects them"
+    return Finding("diverged", f"{text}.")
+
+
+@lru_cache(maxsize=2)
+def _best_values(optimum: solver.Optimum) -> ReferenceValues:
+    return ReferenceValues(TargetPolicy(optimum.world, optimum.gamma), optimum.solution)
 
 
 def _in_the_level(optimum: solver.Optimum) -> Finding | None:
@@ -56,6 +76,7 @@ class _Run:
             return self._unfinished_sweeps()
         return (
             self._no_goal_seen()
+            or self._coarse_features()
             or self._safer_route()
             or self._lesser_goal()
             or self._coins_left()
@@ -84,6 +105,19 @@ class _Run:
         fate = f"{percent(cut)} were cut at the step limit" if cut >= 0.5 else f"{percent(1 - cut)} {lost}"
         text = f"The agent has not found a goal in {counted(now.episode, 'episode')}, so it has none to learn from"
         return Finding("no-goal-seen", f"{text}: {fate}." if now.episode else f"{text}.")
+
+    def _coarse_features(self) -> Finding | None:
+        if (basis := self.state.basis) is None:
+            return None
+        exact = _best_values(self.optimum)
+        nearest = nearest_fit(exact, basis)
+        if not exact.measured.any() or self.optimum.judge(nearest.argmax(axis=1)).solved:
+            return None
+        return Finding(
+            "coarse-features",
+            f"{self.state.settings.features} cannot represent the exact values. Its nearest fit is out by "
+            f"{plain(exact.rms(nearest, exact.q), 3)} (RMS), and does not solve the level either.",
+        )
 
     def _safer_route(self) -> Finding | None:
         """An on-policy learner is right to prefer a route that does better while it explores."""

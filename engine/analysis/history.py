@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.algorithms.registry import Keeps
+from engine.arrays import Floats
 from engine.run.checkpoints import Checkpoint
 from engine.run.learner import Breakpoint
 from engine.run.run import Run
 from engine.run.state import LearnerState
+from engine.runtime.recording import SPREAD
 from engine.runtime.records import Update
 from engine.world.world import NO_STATE, World
 
@@ -65,15 +67,36 @@ def _replay(
     run: Run, begin: Checkpoint, end: int, find: Finder, action: int, cancelled: Callable[[], bool]
 ) -> list[tuple[World, Update]]:
     found: list[tuple[World, Update]] = []
+    spread: Floats | None = None
+    value = 0.0
 
     def gather(rows: NDArray[Any]) -> None:
+        nonlocal value
         chosen = rows if run.state.settings.predicts else rows[rows["action"] == action]
+        if spread is not None and len(chosen):
+            chosen = _as_felt(chosen, find(run.state.world), spread, value)
+            value = float(chosen["new"][-1])
         found.extend((run.state.world, Update(*row)) for row in chosen[-MOST_UPDATES - 1 :].tolist())
         del found[: -MOST_UPDATES - 1]
 
     run.restore(begin)
     while run.step < end and not cancelled():
-        watched = np.arange(run.state.world.states) == find(run.state.world)
+        at, basis, entry = find(run.state.world), run.state.basis, _entry(run.state, find, action)
+        spread, value = (basis.spread(at), entry[0]) if basis and entry else (None, 0.0)
+        watched = np.arange(run.state.world.states) == at if spread is None else spread != 0
         moves = min(end, run.next_change, run.step + REPLAY_SLICE) - run.step
         run.advance(moves, stop_at=Breakpoint(0, watched, gather))
     return found
+
+
+def _as_felt(rows: NDArray[Any], state: int, spread: Floats, value: float) -> NDArray[Any]:
+    """Updates of the states that share features with this one, as what they did to its value."""
+    rows = rows.copy()
+    rows["trace"], rows["kind"] = spread[rows["state"]], np.where(rows["state"] == state, rows["kind"], SPREAD)
+    values = np.cumsum(np.append(value, rows["alpha"] * rows["error"] * rows["trace"]))
+    is_spread = rows["kind"] == SPREAD
+    rows["old"], rows["new"] = (
+        np.where(is_spread, values[:-1], rows["old"]),
+        np.where(is_spread, values[1:], rows["new"]),
+    )
+    return rows

@@ -10,6 +10,7 @@ import numpy as np
 from engine import solver
 from engine.algorithms.registry import STUDENT, Learns, Rule
 from engine.arrays import Bools, Floats, Ints
+from engine.run.features import Basis
 from engine.run.state import LearnerState
 from engine.settings import Settings
 from engine.solver.optimal import followed_chances
@@ -87,8 +88,22 @@ class ReferenceValues:
         return np.array([one.now.step for one in alike]), np.array([self.rms_error(one) for one in alike])
 
     def rms_error(self, state: LearnerState) -> float:
-        errors = state.q[self.measured] - self.q[self.measured]
+        return self.rms(state.q, self.q)
+
+    def rms(self, one: Floats, other: Floats) -> float:
+        """The distance between two tables."""
+        errors = one[self.measured] - other[self.measured]
         return float(np.sqrt(np.mean(errors**2))) if len(errors) else np.nan
+
+
+@lru_cache(maxsize=4)
+def nearest_fit(reference: ReferenceValues, basis: Basis) -> Floats:
+    """The table that is nearest to the exact one, of all that these features can represent.
+
+    A learner's squared error is its squared distance from this, plus this one's from the exact values.
+    """
+    fitted = basis.values(basis.fit(np.where(reference.measured, reference.q, np.nan)))
+    return np.where(reference.q == -np.inf, -np.inf, fitted)
 
 
 @lru_cache(maxsize=4)

@@ -8,12 +8,12 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from engine.algorithms.registry import Q_LEARNING, STUDENT
+from engine.algorithms.registry import Q_LEARNING, SARSA, STUDENT
 from engine.analysis.level_faults import clear_gamma
 from engine.analysis.reference import optimum_of
 from engine.errors import InputError
 from engine.level.level import Kind
-from engine.options import Value
+from engine.options import NONE, Value
 from engine.run import starting
 from engine.run.learner import Learner
 from engine.run.pacing import Pacer
@@ -30,6 +30,7 @@ FEWEST_MOVES = 50_000  # that a trial may make in its first round
 MOST_EPISODES = 1_000_000
 MOST_STATES = 2_000_000  # in all trials together, which bounds their memory
 OTHER_SEEDS = 2
+FINEST = 12  # of the features that are tried
 ROUNDS_WITH_OWN_AGENT = 2  # before another is considered
 ROUNDS_TO_DO_BETTER = 2  # than a remedy that suits only this seed
 # No setting of a learner can mend these.
@@ -49,7 +50,7 @@ class Remedy(NamedTuple):
 
 def may_have_remedy(cause: str, settings: Settings) -> bool:
     """A student's own rule is not run more often than they asked for."""
-    return cause not in HOPELESS and settings.rule is not STUDENT
+    return cause not in HOPELESS and settings.rule is not STUDENT and not settings.predicts
 
 
 def find_remedy(run: Run, cause: str, settle: Settle, out_of_time: Callable[[], bool]) -> Remedy | None:
@@ -59,7 +60,7 @@ def find_remedy(run: Run, cause: str, settle: Settle, out_of_time: Callable[[], 
     for trial in trials:
         if trial.settings == state.settings and not (run.changes or run.steers):
             trial.learner = starting.resume(state.copy(), waits=False)  # it would only get here again
-            trial.budget = max(trial.budget, run.budget)
+            trial.budget = max(trial.budget, run.progress[1])
     lucky, last_round = None, None
     for round_ in count():
         if not trials or out_of_time() or round_ == last_round:
@@ -86,19 +87,22 @@ class _Trial:
 
     changed: Remedy
     settings: Settings
-    budget: int
+    budget: int  # in the unit of the settings' own
     learner: Learner | Planner | None = None
 
     @property
     def remedy(self) -> Remedy:
         if self.budget == self.settings.episodes:
             return self.changed
-        return self.changed | Remedy({"episodes": self.budget}, "More practice gives the values time to settle.")
+        more: Options = {"steps" if self.settings.steps else "episodes": self.budget}
+        return self.changed | Remedy(more, "More practice gives the values time to settle.")
 
     @property
     def is_over(self) -> bool:
-        state = self.learner and self.learner.state
-        return bool(state and (state.now.episode >= self.budget or state.has_settled))
+        if self.learner is None:
+            return False
+        state = self.learner.state
+        return (state.now.step if self.settings.steps else state.now.episode) >= self.budget or state.has_stopped
 
     def go_on(self) -> bool:
         """With the next round number for a budget, once this one is spent. False if there is no more to try."""
@@ -118,6 +122,7 @@ class _Search:
             return False
         learner = trial.learner = trial.learner or starting.start(self._world, trial.settings, waits=False)
         end, pacer = learner.state.now.step + moves, Pacer(SLICE_SECONDS)
+        end = min(end, trial.budget) if trial.settings.steps else end
 
         def advance(slice_: int) -> None:
             learner.advance(min(slice_, end - learner.state.now.step), trial.budget)
@@ -128,7 +133,11 @@ class _Search:
             self._load_kernel(learner)
             pacer.run(advance, lambda: learner.state.now.step)
         optimum = optimum_of(self._world, trial.settings)
-        return trial.is_over and bool(optimum.judge_all(learner.state.greedy[None])[1][0])
+        return (
+            trial.is_over
+            and not learner.state.has_diverged
+            and bool(optimum.judge_all(learner.state.greedy[None])[1][0])
+        )
 
     def suits_other_seeds(self, trial: _Trial) -> bool:
         assert trial.learner is not None
@@ -140,7 +149,7 @@ class _Search:
     def _load_kernel(self, learner: Learner | Planner) -> None:
         """Only from the cache, since compiling would take longer than the whole search."""
         is_long = time.perf_counter() - self._began > INTERPRETED_SECONDS
-        if is_long and isinstance(learner, Learner) and compiler.is_cached(learner.learn, self._world.action_count):
+        if is_long and isinstance(learner, Learner) and compiler.is_cached(learner.kernel):
             learner.compile()
 
 
@@ -200,6 +209,17 @@ def _likely(state: LearnerState, cause: str) -> list[Remedy]:
     )
     faster = Remedy({"alpha": 0.5}, "Larger steps carry news further.")
     on_policy = settings.rule.is_on_policy
+    table = Remedy({"features": NONE}, "A table can hold any values, and cannot diverge.")
+    if cause == "coarse-features":
+        return [*_finer(str(settings.features)), table, table | optimism]
+    if cause == "diverged":
+        steady = Remedy({"agent": SARSA.agent}, "SARSA's targets come from the moves that it makes.")
+        return [
+            Remedy({"alpha": 0.05}, "Smaller steps overshoot less."),
+            steady,
+            *_finer(str(settings.features)),
+            table,
+        ]
     if cause == "no-goal-seen":
         was_cut = state.curve.truncated.any()
         likely = [optimism, optimism | fading if on_policy else same, patient if was_cut else same, bolder]
@@ -210,6 +230,14 @@ def _likely(state: LearnerState, cause: str) -> list[Remedy]:
     if world.drifts:
         careful = Remedy({**exploring, "epsilon": 0.01, "alpha": 0.1}, "It takes fewer risks, and smaller steps.")
         likely.append(optimism | careful)
-    likely = [same, *likely, defaults, defaults | optimism]
+    likely = [same, *likely, defaults, defaults | optimism, table if settings.features else same]
     off_policy = Remedy({"agent": Q_LEARNING.agent}, "Q-learning learns the best route even while it explores.")
     return [*likely, off_policy, off_policy | optimism] if settings.agent != Q_LEARNING.agent else likely
+
+
+def _finer(features: str) -> list[Remedy]:
+    """Blocks and tiles get smaller, and other families get more members."""
+    family, _, size = features.partition(":")
+    sizes = [int(size) // 2] if family in ("blocks", "tiles") else [2 * int(size), 4 * int(size)]
+    reason = "Finer features can tell more cells apart."
+    return [Remedy({"features": f"{family}:{finer}"}, reason) for finer in sizes if 1 < finer <= FINEST]

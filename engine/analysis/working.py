@@ -19,7 +19,7 @@ class Contrast(NamedTuple):
 def contrasts(learner: Learner) -> dict[Rule, Contrast]:
     """Q-learning's target and SARSA's, when the latest update was a one-step one that looked ahead."""
     state = learner.state
-    if learner.is_plain_python or not state.settings.rule.is_one_step_control or not state.updates:
+    if learner.is_plain_python or not state.settings.rule.is_one_step_control or state.basis or not state.updates:
         return {}
     if (update := state.updates[0]).ended:
         return {}

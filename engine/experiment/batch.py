@@ -8,20 +8,23 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from engine import solver
+from engine.analysis.curves import BY_EPISODE, Choice, Points, checked_curve, choice_in
 from engine.analysis.reference import ReferenceValues, TargetPolicy, best_return, optimum_of
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
+from engine.errors import InputError
 from engine.experiment.configurations import Configuration
 from engine.experiment.statistics import RunStatistics
 from engine.run import starting
-from engine.run.assembly import blank_batch, blank_episode_log
+from engine.run.assembly import NO_MARKS, blank_batch, blank_episode_log, check_logged, idle_recorder, logged_episodes
 from engine.run.learner import Learner
 from engine.run.pacing import Pacer
 from engine.run.state import greedy_on
 from engine.runtime.agent import EVALUATION, LENGTH, RETURN
-from engine.runtime.seed_batch import NO_RUN
+from engine.runtime.seed_batch import EPISODES, NO_RUN, SCORE, SeedBatch
 from engine.settings import Settings
 
 EVALUATIONS = 25
+MARKS = 200  # the points of a curve against moves
 LATE_SHARE = 5  # the late score is the mean of the last fifth of the episodes
 NAMED_SEEDS = 8
 
@@ -33,6 +36,8 @@ class Trained(NamedTuple):
     episode_logs: Floats
     policies: Ints
     steps: int
+    batch: SeedBatch
+    tally: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +51,19 @@ class Result:
     solved_runs: int
     returns: RunStatistics
     lengths: RunStatistics
-    evaluated_at: Ints  # the episodes, from 1, after which `evaluations` were taken
+    evaluated_at: Ints  # the episodes, from 1, after which `evaluations` were taken; with a budget in moves, the moves
     evaluations: RunStatistics  # the return of a greedy trial that finished or, for a prediction, the RMS error
     late: RunStatistics  # each run's mean return over its last episodes
     unsolved_seeds: tuple[int, ...]  # the first few
+    diverged_runs: int
+    overall: RunStatistics  # each run's mean return over all its episodes
+    overall_evaluation: RunStatistics  # each run's mean of its evaluations
+    total: RunStatistics  # all the reward that each run collected
+    marks: Ints  # with a budget in moves, those after which the next two were counted
+    rewards_so_far: RunStatistics
+    episodes_so_far: RunStatistics
+    choice: Choice | None
+    choices: RunStatistics  # the share of the visits to that cell on which that action was taken
 
     @property
     def label(self) -> str:
@@ -90,6 +104,14 @@ class Result:
         return self.solved_runs / self.runs
 
     @property
+    def diverged(self) -> float:
+        return self.diverged_runs / self.runs
+
+    @property
+    def total_reward(self) -> float:
+        return float(self.total.mean)
+
+    @property
     def rms_error(self) -> Floats | None:
         return self.evaluations.mean if self.settings.predicts else None
 
@@ -102,9 +124,35 @@ class Result:
     def greedy_finished(self) -> Floats | None:
         return None if self.settings.predicts else self.evaluations.count / self.runs
 
+    def curve(self, name: str) -> Points:
+        """One of those that `--curve` names."""
+        curve, episodes = checked_curve(name, self.configuration.world), np.arange(1, len(self.mean_return) + 1)
+        if curve == "error":
+            if not self.settings.predicts:
+                raise InputError("an experiment measures the error of predictions only; choose another curve")
+            return Points(self.evaluated_at, self.evaluations.mean, self.evaluations.ci95)
+        if curve in BY_EPISODE or choice_in(curve):
+            if choice_in(curve) not in (None, self.choice):
+                raise InputError(f'that was not counted as the runs went; give compare curve="{curve}"')
+            measured = {"return": self.returns, "length": self.lengths}.get(curve, self.choices)
+            return Points(episodes, measured.mean, measured.ci95)
+        if self.settings.steps:
+            so_far = self.episodes_so_far if curve == "episodes" else self.rewards_so_far
+            return Points(np.append(0, self.marks), np.append(0, so_far.mean), np.append(0, so_far.ci95))
+        # The runs differ in length, so each point is the mean place of the end of one episode.
+        gained = episodes if curve == "episodes" else np.cumsum(self.mean_return)
+        return Points(np.append(0, np.cumsum(self.mean_length)), np.append(0.0, gained))
+
     def __add__(self, other: Self) -> Self:
-        summed = ("runs", "reaching_runs", "solved_runs", "returns", "lengths", "evaluations", "late")
+        summed = (
+            *("runs", "reaching_runs", "solved_runs", "diverged_runs", "evaluations", "late", "overall"),
+            *("overall_evaluation", "total", "rewards_so_far", "episodes_so_far"),
+        )
         sums = {name: getattr(self, name) + getattr(other, name) for name in summed}
+        sizes = [len(one.mean_return) for one in (self, other) if one.diverged_runs < one.runs]
+        shared = min(sizes, default=max(len(self.mean_return), len(other.mean_return)))
+        for name in ("returns", "lengths", "choices"):
+            sums[name] = getattr(self, name).first(shared) + getattr(other, name).first(shared)
         return replace(self, **sums, unsolved_seeds=(self.unsolved_seeds + other.unsolved_seeds)[:NAMED_SEEDS])
 
 
@@ -112,14 +160,26 @@ def late_episodes(episodes: int) -> int:
     return max(1, episodes // LATE_SHARE)
 
 
+def _means(values: Floats, counted: Bools) -> Floats:
+    """By run, of the values that count. NaN if none does."""
+    counts = counted.sum(axis=1)
+    return np.asarray(np.where(counted, values, 0).sum(axis=1) / np.where(counts, counts, np.nan))
+
+
 class SeedRunner:
-    def __init__(self, configuration: Configuration, greedy_trials: bool) -> None:
-        self.configuration = configuration
+    def __init__(self, configuration: Configuration, greedy_trials: bool, choice: Choice | None = None) -> None:
+        self.configuration, self._choice = configuration, choice
         world, settings = configuration.world, configuration.settings
         self.learner = Learner(starting.blank_state(world, settings), waits=False)
-        every = 1 if settings.predicts else max(1, settings.episodes // EVALUATIONS) if greedy_trials else 0
-        self.evaluated_at = np.arange(settings.episodes, 0, -every)[::-1] if every else np.zeros(0, dtype=int)
+        self._marks = np.unique(-(-np.arange(1, MARKS + 1) * settings.steps // MARKS)) if settings.steps else NO_MARKS
+        points = len(self._marks) or settings.episodes
+        self._every = 1 if settings.predicts else max(1, points // EVALUATIONS) if greedy_trials else 0
+        self._evaluated = np.arange(points - 1, -1, -self._every)[::-1] if self._every else np.zeros(0, dtype=int)
+        self.evaluated_at = self._marks[self._evaluated] if settings.steps else self._evaluated + 1
+        every = 0 if settings.steps else self._every
         self._recorder = self.learner.recorder._replace(last_episode=settings.episodes, evaluate_every=every)
+        if choice:
+            self._recorder = self._recorder._replace(on=True, states=choice.states(world))
         if settings.predicts:
             reference = ReferenceValues.of(TargetPolicy(world, settings.gamma, follow=settings.follow))
             values = np.where(reference.measured[:, 0], reference.q[:, 0], np.nan)
@@ -136,9 +196,10 @@ class SeedRunner:
     def train(self, seeds: range, pacer: Pacer, cancelled: Callable[[], bool]) -> Trained:
         """Each run is the one that `train` makes with that seed. Safe to call from several threads."""
         world, settings = self.configuration.world, self.configuration.settings
-        batch = blank_batch(seeds, self.learner.state.tables["q"], settings.predicts)
-        episode_logs = blank_episode_log(settings.episodes, len(seeds))
-        first, second = self._runner(episode_logs), self._runner(episode_logs)
+        batch = blank_batch(seeds, self.learner.state.tables["q"], settings.predicts, self._marks, self._every)
+        episode_logs = blank_episode_log(logged_episodes(settings), len(seeds))
+        tally = np.zeros((len(seeds), episode_logs.shape[1] if self._choice else 0, world.action_count), dtype=np.int64)
+        first, second = self._runner(episode_logs, tally), self._runner(episode_logs, tally)
 
         def steps() -> int:
             return int(batch.steps.sum()) + first.state.now.step + second.state.now.step
@@ -148,26 +209,62 @@ class SeedRunner:
         policies = batch.policies.astype(int)
         if settings.predicts:
             policies = np.array([greedy_on(world, values, settings.gamma) for values in batch.values])
-        return Trained(seeds, episode_logs, policies, steps())
+        check_logged(int(batch.episodes.max()))
+        played = slice(max(1, batch.episodes.max()) if settings.steps else None)
+        return Trained(seeds, episode_logs[:, played], policies, steps(), batch, tally[:, played])
 
-    def _runner(self, episode_logs: Floats) -> Learner:
-        learner = self.learner.fork()
-        learner.recorder = self._recorder._replace(episode_log=episode_logs, run=np.array([NO_RUN], dtype=np.int64))
+    def _runner(self, episode_logs: Floats, tally: Ints) -> Learner:
+        learner, own = self.learner.fork(), idle_recorder(self.configuration.world)
+        learner.recorder = self._recorder._replace(
+            episode_log=episode_logs,
+            tally=tally,
+            run=np.array([NO_RUN], dtype=np.int64),
+            latest=own.latest,
+            working=own.working,
+            log=own.log,
+        )
         return learner
 
     def judge(self, trained: Trained) -> Result:
-        episode_logs, (reaches_goal, solved) = trained.episode_logs, self.optimum.judge_all(trained.policies)
-        late = episode_logs[:, -late_episodes(episode_logs.shape[1]) :, RETURN].mean(axis=1)
+        """A run that diverged counts in a curve as far as it got, and in no score."""
+        batch, sound, steps = trained.batch, ~trained.batch.diverged, self.configuration.settings.steps
+        reaches_goal, solved = (sound & passed for passed in self.optimum.judge_all(trained.policies))
+        logs, ends, episodes = trained.episode_logs, batch.episodes[:, None], np.arange(trained.episode_logs.shape[1])
+        played = episodes < ends
+        logs = logs if played.all() else np.where(played[:, :, None], logs, np.nan)
+        returns, scored = logs[:, :, RETURN], played & sound[:, None]
+        evaluations = (batch.mark_log if steps else logs)[:, self._evaluated, EVALUATION]
+        so_far = self._rewards_so_far(trained)
+        # Beyond the episodes that all have played, a mean would be of the quicker runs only.
+        shared = slice(max(1, batch.episodes[sound].min()) if sound.any() else None)
+        shares = self._choice.share_of(trained.tally, self.configuration.world) if self._choice else returns[:, :0]
         return Result(
             configuration=self.configuration,
             best_return=self.best_return,
             runs=len(solved),
             reaching_runs=int(reaches_goal.sum()),
             solved_runs=int(solved.sum()),
-            returns=RunStatistics.of(episode_logs[:, :, RETURN]),
-            lengths=RunStatistics.of(episode_logs[:, :, LENGTH]),
+            returns=RunStatistics.of(returns[:, shared]),
+            lengths=RunStatistics.of(logs[:, shared, LENGTH]),
             evaluated_at=self.evaluated_at,
-            evaluations=RunStatistics.of(episode_logs[:, self.evaluated_at - 1, EVALUATION]),
-            late=RunStatistics.of(late),
+            evaluations=RunStatistics.of(evaluations),
+            late=RunStatistics.of(_means(returns, scored & (episodes >= ends - np.maximum(1, ends // LATE_SHARE)))),
             unsolved_seeds=tuple(seed for seed, ok in zip(trained.seeds, solved, strict=True) if not ok)[:NAMED_SEEDS],
+            diverged_runs=int(batch.diverged.sum()),
+            overall=RunStatistics.of(_means(returns, scored)),
+            overall_evaluation=RunStatistics.of(_means(evaluations, ~np.isnan(evaluations) & sound[:, None])),
+            total=RunStatistics.of(np.where(sound, so_far[:, -1] if steps else returns.sum(axis=1), np.nan)),
+            marks=self._marks,
+            rewards_so_far=RunStatistics.of(so_far),
+            episodes_so_far=RunStatistics.of(batch.mark_log[:, :, EPISODES]),
+            choice=self._choice,
+            choices=RunStatistics.of(shares[:, shared]),
         )
+
+    def _rewards_so_far(self, trained: Trained) -> Floats:
+        """By run and mark: those of the finished episodes and of the one under way."""
+        log: Floats = trained.batch.mark_log
+        if not log.size:
+            return log[:, :, SCORE]
+        sums = np.pad(np.cumsum(trained.episode_logs[:, :, RETURN], axis=1), ((0, 0), (1, 0)))
+        return np.take_along_axis(sums, np.nan_to_num(log[:, :, EPISODES]).astype(int), axis=1) + log[:, :, SCORE]

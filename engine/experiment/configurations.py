@@ -50,9 +50,11 @@ def configurations_of(
                 raise InputError(
                     f"{settings.agent} draws no random numbers, so seeds do not differ; use train or solve"
                 )
-            own, in_force = agents[index], settings.in_force()
+            own, in_force = agents[index], settings.in_full()
             swept = {key: value for key, value in options.items() if key in in_force and key not in own} | rules
             configurations[index, str(swept)] = Configuration(_name(settings, own), variant, settings, swept)
+    if len({configuration.settings.budget[1] for configuration in configurations.values()}) > 1:
+        raise InputError("some budgets are in moves and some in episodes, which cannot be compared; use one kind")
     return [configurations[key] for key in sorted(configurations, key=lambda key: key[0])]
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import zip_longest
 
+from engine.analysis.curves import Choice
 from engine.errors import InputError
 from engine.experiment.batch import Result, SeedRunner, Trained
 from engine.experiment.configurations import Configuration
@@ -35,15 +36,19 @@ class Experiment:
         threads: int | None = None,
         *,
         greedy_trials: bool = True,
+        choice: Choice | None = None,
     ) -> None:
-        """`greedy_trials` measure the greedy policy now and then as each run goes, which takes moves of its own."""
+        """`greedy_trials` measure the greedy policy now and then as each run goes, which takes moves of its own.
+
+        `choice` is an action at a cell, to be counted.
+        """
         if not 1 <= runs <= MOST_RUNS:
             raise InputError(f"runs must be a whole number from 1 to {MOST_RUNS:,}, not {runs}")
         self.configurations, self.runs, self.threads = configurations, runs, threads or os.cpu_count() or 1
         self.results: list[Result] = []  # by configuration, once each has a run
         self.seconds = 0.0  # of training alone
         self.steps = 0
-        self._greedy_trials = greedy_trials
+        self._greedy_trials, self._choice = greedy_trials, choice
         self._cancelled = threading.Event()
 
     @property
@@ -59,7 +64,7 @@ class Experiment:
         self._cancelled.set()
 
     def runner_for(self, configuration: Configuration) -> SeedRunner:
-        runner = SeedRunner(configuration, self._greedy_trials)
+        runner = SeedRunner(configuration, self._greedy_trials, self._choice)
         runner.learner.compile()
         return runner
 
@@ -100,7 +105,7 @@ class Experiment:
     def _blocks(self, configuration: Configuration) -> Iterator[range]:
         settings = configuration.settings
         # The training loop makes two runs at once.
-        pairs = max(1, BLOCK_WORK // (2 * settings.episodes * configuration.world.states))
+        pairs = max(1, BLOCK_WORK // (2 * (settings.steps or settings.episodes * configuration.world.states)))
         size = max(1, min(LARGEST_BLOCK, 2 * pairs, self.runs // FEWEST_BLOCKS))
         seeds = range(settings.seed, settings.seed + self.runs)
         return (seeds[first : first + size] for first in range(0, self.runs, size))

@@ -35,6 +35,11 @@ class RunStatistics:
         between = gap * gap * self.count * other.count / np.maximum(count, 1)
         return type(self)(count, self.total + other.total, self.squares + other.squares + between)
 
+    def first(self, columns: int) -> Self:
+        """With missing values beyond its own last column."""
+        parts = (self.count, self.total, self.squares)
+        return type(self)(*(np.pad(part[:columns], (0, max(0, columns - len(part)))) for part in parts))
+
     @property
     def mean(self) -> Floats:
         return self.total / np.where(self.count > 0, self.count, np.nan)

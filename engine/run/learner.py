@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.algorithms.registry import STUDENT
-from engine.arrays import Bools, Floats
+from engine.arrays import Bools, Floats, Ints
 from engine.events import FLIPPED, UPDATED
 from engine.run import assembly
 from engine.run.assembly import FOREVER, NO_BATCH
@@ -40,6 +40,7 @@ class Breakpoint:
     stop_on: int = 0  # events
     states: Bools | None = None  # FLIPPED and UPDATED concern these, by default all
     gather: Callable[[NDArray[Any]], None] | None = None  # is given every update of those states, in batches
+    tally: tuple[Ints, int] | None = None  # counts the actions taken in those states: a `Recorder`'s tally and shift
 
 
 class Learner:
@@ -51,11 +52,15 @@ class Learner:
         self.recorder = assembly.idle_recorder(state.world)
         self._world = assembly.transition_table(state.world)
         self._hyperparameters = assembly.hyperparameters(state.world, state.settings)
+        self._features = assembly.features_of(state.world, state.settings)
+        self.kernel = compiler.Kernel(self.learn, state.world.action_count, self._features is not None)
         self._is_light, self._waits = rule.is_one_step_control, waits and not self.is_plain_python
 
     def agent(self, recorder: Recorder | None = None) -> Agent:
         state, tables = self.state, self.state.tables
-        values, memory = Values(tables["q"], tables["updates"]), Memory(*(tables[name] for name in Memory._fields))
+        features = self._features and self._features._replace(weights=tables["feature_weights"])
+        values = Values(tables["q"], tables["updates"], features)
+        memory = Memory(*(tables[name] for name in Memory._fields))
         gamma = float(state.settings.gamma)
         return Agent(self._world, gamma, self._hyperparameters, values, memory, recorder or self.recorder, state.now)
 
@@ -71,11 +76,11 @@ class Learner:
 
     def compile(self) -> None:
         if not self.is_plain_python and compiler.is_available():
-            compiler.load(self.learn, self._is_light, self.agent(), NO_BATCH)
+            compiler.load(self.kernel, self._is_light, self.agent(), NO_BATCH)
 
     @property
     def is_compiled(self) -> bool:
-        return compiler.is_ready(self.learn, self.state.world.action_count)
+        return compiler.is_ready(self.kernel)
 
     def advance(self, moves: int, last_episode: int = FOREVER, stop_at: Breakpoint | None = None) -> bool:
         """Make up to `moves` moves, stopping when `last_episode` ends. True if the breakpoint stopped it."""
@@ -83,7 +88,7 @@ class Learner:
         if stop_at is None:
             # Only the move that it stops on needs recording, and that is in the last episode or the last move.
             self._run(self.recorder._replace(last_episode=last_episode - 1), end - 1)
-        while self.state.now.step < end and self.state.now.episode < last_episode:
+        while self.state.now.step < end and self.state.now.episode < last_episode and not self.state.has_diverged:
             if self._advance_recording(end, last_episode, stop_at or Breakpoint()):
                 return True
         return False
@@ -95,7 +100,7 @@ class Learner:
     def _train(self, agents: list[Agent], batch: SeedBatch, moves: int) -> list[Now]:
         try:
             if self.is_compiled:
-                return compiler.run_compiled(self.learn, agents, batch, moves)
+                return compiler.run_compiled(self.kernel, agents, batch, moves)
             viewed = list(map(interpreted, agents))
             train = loop_for(self.learn, self.state.world.action_count, self._is_light)
             train(viewed[0], viewed[-1], interpreted(batch), moves)
@@ -106,7 +111,7 @@ class Learner:
     def _run(self, recorder: Recorder, end: int) -> None:
         """Until step `end`, or until the recorder stops it."""
         state = self.state
-        while state.now.step < end and state.now.episode < recorder.last_episode:
+        while state.now.step < end and state.now.episode < recorder.last_episode and not state.has_diverged:
             began, is_compiled, agent = time.perf_counter(), self.is_compiled, self.agent(recorder)
             moves = end - state.now.step
             [state.now] = self._train([agent], NO_BATCH, moves if is_compiled else min(moves, INTERPRETED_SLICE))
@@ -132,6 +137,8 @@ class Learner:
             log=np.zeros(room, UPDATE_RECORD),
             log_limit=GATHERED_UPDATES if stop_at.gather else FOREVER,
         )
+        if stop_at.tally:
+            recorder = recorder._replace(tally=stop_at.tally[0][None], tally_shift=stop_at.tally[1])
         self._run(recorder, end)
         moved = Moved(*recorder.latest[0].item())
         rows = recorder.log[: moved.logged]

@@ -38,7 +38,8 @@ class Run:
         self.changes: list[Change] = []
         self.steers: dict[int, int] = {}  # the user's action, by the step before it; in order
         self.furthest = 0
-        self.budget = settings.episodes
+        self.budget = settings.episodes  # the last episode
+        self.move_budget = settings.steps or FOREVER
         self.ghost: Curve | None = None  # the learning curve of the future last dropped
         self.frontier: Curve | None = None  # the learning curve at the furthest step, while the run is in the past
         self._applied = 0
@@ -62,12 +63,26 @@ class Run:
 
     @property
     def is_over(self) -> bool:
-        return self.state.now.episode >= self.budget or self.state.has_settled
+        return self.state.now.episode >= self.budget or self.step >= self.move_budget or self.state.has_stopped
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """How much of the budget is spent, and how large it is, in its own unit."""
+        return (self.step, self.move_budget) if self.state.settings.steps else (self.state.now.episode, self.budget)
+
+    def renew_budget(self) -> None:
+        """Allow as much again, from here."""
+        settings = self.state.settings
+        self.budget = self.state.now.episode + settings.episodes
+        self.move_budget = self.step + settings.steps if settings.steps else FOREVER
 
     def advance(self, moves: int, last_episode: int = FOREVER, stop_at: Breakpoint | None = None) -> bool:
-        """Make up to `moves` moves, stopping when `last_episode` ends. True if the breakpoint stopped it."""
-        end, stopped = self.step + moves, False
-        while not stopped and self.step < end and self.state.now.episode < last_episode and not self.state.has_settled:
+        """Make up to `moves` moves, stopping when `last_episode` ends. True if the breakpoint stopped it.
+
+        On the way to an episode it keeps within a budget in moves.
+        """
+        end, stopped = min(self.step + moves, FOREVER if last_episode == FOREVER else self.move_budget), False
+        while not stopped and self.step < end and self.state.now.episode < last_episode and not self.state.has_stopped:
             stretch = min(end, self._steer(), self.next_change, self.checkpoints.next_due(self.state)) - self.step
             stopped = self._advance_whole_moves(stretch, last_episode, stop_at)
             self.state.now.steered = NO_ACTION
@@ -105,8 +120,8 @@ class Run:
         change = Change(self.step, (world or self.state.world).layouts[-1], settings or self.state.settings)
         starting.carry_over(self.state.copy(), change.world, change.settings)  # refuse before anything is dropped
         self._branch(None)
-        if change.settings.episodes != self.state.settings.episodes:
-            self.budget = change.settings.episodes
+        if change.settings.budget != self.state.settings.budget:
+            self._take_budget(change.settings)
         self.changes.append(change)
         self._apply_changes()
 
@@ -128,16 +143,25 @@ class Run:
         twin.changes, twin.steers = list(self.changes), dict(self.steers)
         return twin
 
+    def _take_budget(self, settings: Settings) -> None:
+        self.budget, self.move_budget = settings.episodes, settings.steps or FOREVER
+
     def _advance_whole_moves(self, moves: int, last_episode: int, stop_at: Breakpoint | None) -> bool:
         """After an error, stand on the last sound step that is known instead of in the middle of a move."""
         began = self.step
         try:
-            return self.learner.advance(moves, last_episode, stop_at)
+            stopped = self.learner.advance(moves, last_episode, stop_at)
         except InputError as error:
             sound = began if isinstance(error, Overflow) else self.step - 1
             self.restore(self.checkpoints.latest_by(began))
             self.advance(sound - self.step)
             raise
+        if self.state.has_diverged and stop_at is None and self.step < began + moves:
+            # Only a move that is known to be the last is recorded, so this one is made again.
+            last = self.step
+            self.restore(self.checkpoints.latest_by(began))
+            self.advance(last - self.step)
+        return stopped
 
     def _branch(self, steer: int | None) -> None:
         """Drop the future, and set or clear the user's next action."""
@@ -145,8 +169,8 @@ class Run:
         if step < self.furthest:
             self.ghost = self.frontier
         self.furthest = step
-        if any(change.settings.episodes != self.state.settings.episodes for change in self.changes[self._applied :]):
-            self.budget = self.state.settings.episodes
+        if any(change.settings.budget != self.state.settings.budget for change in self.changes[self._applied :]):
+            self._take_budget(self.state.settings)
         del self.changes[self._applied :]
         self.steers = {at: action for at, action in self.steers.items() if at < step}
         if steer is not None:

@@ -1,6 +1,5 @@
 """Starting a learner: from nothing, or from what another has learnt under other settings or on another level."""
 
-from copy import copy
 from dataclasses import replace
 from itertools import takewhile
 from operator import eq
@@ -10,6 +9,7 @@ import numpy as np
 from engine.algorithms.registry import Keeps
 from engine.arrays import Ints
 from engine.errors import InputError
+from engine.events import DIVERGED
 from engine.run import assembly, planner
 from engine.run.learner import Learner, interpreted
 from engine.run.planner import Planner
@@ -50,20 +50,23 @@ def carry_over(old: LearnerState, world: World, settings: Settings) -> LearnerSt
         _copy_values(old, new, renumbered)
         if not settings.plans:
             _copy_experience(old, new, renumbered)
+        new = replace(new)  # which forgets the values that the first weights gave
     if settings.plans:
         new.tables = {**new.tables, "settled": np.array(False)}
     new.now = _retuned(new.now, old.settings, settings)
+    _ = new.q  # with features, the agent needs the values of where it now stands
     return new
 
 
 def _is_same_rule(world: World, old: Settings, new: Settings) -> bool:
     """If so, everything that the rule remembers stays as it is."""
     has_same_slots = assembly.move_slots(world, old) == assembly.move_slots(world, new)
-    return old.rule is new.rule and old.n == new.n and has_same_slots
+    has_same_tables = old.features == new.features and bool(old.bonus) == bool(new.bonus)
+    return old.rule is new.rule and old.n == new.n and has_same_slots and has_same_tables
 
 
 def _retuned(now: Now, old: Settings, new: Settings) -> Now:
-    now = copy(now)
+    now = replace(now, met=now.met & ~DIVERGED)
     if assembly.starting_epsilon(old) != assembly.starting_epsilon(new):
         now.epsilon = assembly.starting_epsilon(new)
     if old.seed != new.seed:
@@ -87,12 +90,19 @@ def _copy_values(old: LearnerState, new: LearnerState, renumbered: Ints) -> None
     states, shared = renumbered[kept], slice(_shared_actions(old.world, new.world))
     same_kind = old.settings.predicts == new.settings.predicts
     learnt = old.q[kept, shared] if same_kind else old.values[kept, None]
-    blank = new.q[states, shared]
-    new.q[states, shared] = np.where(np.isfinite(blank) & np.isfinite(learnt), learnt, blank)
+    q = new.q.copy()
+    q[states, shared] = np.where(np.isfinite(q[states, shared]) & np.isfinite(learnt), learnt, q[states, shared])
+    new.q[:] = q
     if new.settings.plans:
         new.tables["values"][states] = new.tables["before"][states] = old.values[kept]
         return
     new.tables["visits"][states] = old.tables["visits"][kept]
+    if new.basis:
+        has_same_features = same_kind and new.basis is old.basis
+        new.tables["feature_weights"][:] = old.tables["feature_weights"] if has_same_features else new.basis.fit(q)
+    for name in ("tries", "last_tried"):
+        if len(old.tables[name]) and len(new.tables[name]):
+            new.tables[name][states, shared] = old.tables[name][kept, shared]
     if same_kind:
         new.tables["updates"][states, shared] = old.tables["updates"][kept, shared]
 
@@ -103,7 +113,7 @@ def _copy_experience(old: LearnerState, new: LearnerState, renumbered: Ints) -> 
     if len(tables["halves"]):
         tables["halves"][:] = np.tile(tables["q"], (2, 1))
         tables["half_updates"][:] = np.tile(tables["updates"] // 2, (2, 1))
-    if old.settings.rule.keeps is new.settings.rule.keeps is Keeps.MODEL:
+    if old.settings.rule.has_model and new.settings.rule.has_model:
         _copy_model(old, new, renumbered)
     here = int(renumbered[now.state])
     lost_its_place = here == NO_STATE or (now.length == 0 and here not in new.world.starts)
@@ -126,3 +136,5 @@ def _copy_model(old: LearnerState, new: LearnerState, renumbered: Ints) -> None:
     new.tables["tried"][:] = np.bincount(moves[filled, 0], minlength=new.world.states)
     seen = np.flatnonzero(new.tables["tried"])
     new.tables["seen"][: len(seen)], new.now.kept = seen, len(seen)
+    if new.settings.rule.keeps is Keeps.QUEUED_MODEL:
+        new.tables["chains"][:] = assembly.chains_of(new.tables)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,6 +12,8 @@ from engine.algorithms.registry import Keeps
 from engine.algorithms.sweeps import Sweep
 from engine.arrays import Bools, Floats, Ints
 from engine.errors import InputError
+from engine.events import DIVERGED
+from engine.run.features import Basis, basis_of
 from engine.runtime.agent import LENGTH, RETURN, TRUNCATIONS, Now
 from engine.runtime.records import Moved, Update
 from engine.settings import Settings
@@ -48,6 +50,7 @@ class LearnerState:
     now: Now
     moved: Moved | None = None
     updates: tuple[Update, ...] = ()  # of the latest move; `moved.logged` counts any that did not fit
+    _worked_out_at: int | None = field(default=None, init=False)  # the step at which all of `q` followed the weights
 
     def __post_init__(self) -> None:
         self.last_layout = self.last_layout.layouts[-1]
@@ -71,7 +74,16 @@ class LearnerState:
     @property
     def q(self) -> Floats:
         """By state and action, with -inf for a move that is not an action. A prediction has V in column 0."""
-        return self.tables["q"][: self.world.states]
+        q = self.tables["q"][: self.world.states]
+        if self._worked_out_at != self.now.step and self.basis:
+            np.copyto(q, self.basis.values(self.tables["feature_weights"]), where=q != -np.inf)
+            self._worked_out_at = self.now.step
+        return q
+
+    @property
+    def basis(self) -> Basis | None:
+        """The features, if the values are not a table."""
+        return basis_of(self.last_layout, self.settings.features) if self.settings.features else None
 
     @property
     def values(self) -> Floats:
@@ -123,6 +135,19 @@ class LearnerState:
         return self.settings.plans and bool(self.tables["settled"])
 
     @property
+    def has_diverged(self) -> bool:
+        return bool(self.now.met & DIVERGED)
+
+    @property
+    def has_stopped(self) -> bool:
+        """Whether no budget would take it further."""
+        return self.has_settled or self.has_diverged
+
+    @property
+    def total_reward(self) -> float:
+        return float(self.tables["curve"][:, RETURN].sum()) + self.now.score
+
+    @property
     def curve(self) -> Curve:
         width, count = 1 << self.now.curve_shift, 0 if self.settings.plans else self.now.episode
         ends = np.minimum(np.arange(width, count + width, width), count)
@@ -134,6 +159,15 @@ class LearnerState:
         if self.settings.rule.keeps is not Keeps.TRACES:
             return np.zeros(0, dtype=int), np.zeros(0)
         return self.tables["moves"][: self.now.kept, 0], self.tables["weights"][: self.now.kept]
+
+    def queued(self) -> tuple[Ints, Ints, Floats]:
+        """The state, action and priority of each move in the queue of prioritized sweeping, the most urgent first."""
+        if self.settings.rule.keeps is not Keeps.QUEUED_MODEL:
+            return np.zeros(0, dtype=int), np.zeros(0, dtype=int), np.zeros(0)
+        queue, moves, priorities = (self.tables[name] for name in ("queue", "moves", "priorities"))
+        slots = queue[1 : queue[0] + 1]
+        slots = slots[np.argsort(-priorities[slots], kind="stable")]
+        return moves[slots, 0], moves[slots, 1], priorities[slots]
 
     def spanned_states(self) -> Ints:
         """The states whose rewards make up the latest n-step or Monte Carlo target, oldest first."""

@@ -7,6 +7,7 @@ import sys
 
 from engine.algorithms.registry import RULES
 from engine.level.level import NATIVE_TILES, Kind, Level, Tile
+from engine.options import NONE
 from engine.run.assembly import NO_BATCH
 from engine.run.learner import Learner
 from engine.run.starting import blank_state
@@ -19,10 +20,18 @@ def warm_up(learner: Learner) -> None:
     """Blocks until the learner's loop is compiled, so call it on a thread. This process only reads the cache."""
     if learner.is_compiled or learner.is_plain_python or not compiler.is_available():
         return
-    name, actions = learner.learn.__name__, learner.state.world.action_count
-    if compiler.cache_folder() and not compiler.is_cached(learner.learn, actions):
+    learn, actions, has_features = learner.kernel
+    if compiler.cache_folder() and not compiler.is_cached(learner.kernel):
         # -P keeps a folder called `engine` in the user's directory from being imported.
-        command = [sys.executable, "-P", "-m", __name__, name, str(actions)]
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            __name__,
+            learn.__name__,
+            str(actions),
+            "blocks:1" if has_features else NONE,
+        ]
         child = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
@@ -39,4 +48,5 @@ if __name__ == "__main__":
     tiles = {**NATIVE_TILES, "T": Tile(Kind.STAND)}
     world = build_world(Level(("SG" + "TT" * serves,), tiles, moves=moves, stay=bool(stays)))
     rule = next(rule for rule in RULES if rule.learn.__name__ == sys.argv[1])
-    compiler.load(rule.learn, rule.is_one_step_control, Learner(blank_state(world, settle(world))).agent(), NO_BATCH)
+    learner = Learner(blank_state(world, settle(world, {"features": sys.argv[3]})))
+    compiler.load(learner.kernel._replace(learn=rule.learn), rule.is_one_step_control, learner.agent(), NO_BATCH)

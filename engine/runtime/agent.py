@@ -62,8 +62,23 @@ class Hyperparameters(NamedTuple):
     n: int
     trace_decay: float  # gamma × lambda
     planning: int
+    kappa: float
+    theta: float
+    bonus: float
     max_steps: int
     follow: Array  # thresholds for drawing the fixed policy's action
+
+
+class Features(NamedTuple):
+    """What values are worked out from, if they are not kept one by one."""
+
+    weights: Array  # by feature and action
+    first_weights: Array
+    active: Array  # by state and slot: the features that may be other than 0 there
+    amounts: Array  # of those features
+    shares: Array  # by state: how much of its own update its value gets
+    scale: float  # 1 over the largest squared length of any state's features
+    largest_value: float  # beyond this, learning has diverged
 
 
 class Values(NamedTuple):
@@ -71,6 +86,7 @@ class Values(NamedTuple):
 
     q: Array  # -inf for a move that is not an action, so that no max picks it; the last row is the end's, and stays 0
     updates: Array  # how often each value has been updated
+    features: Features | None
 
 
 class Memory(NamedTuple):
@@ -84,6 +100,12 @@ class Memory(NamedTuple):
     weights: Array  # of those moves: the trace, or Monte Carlo's return
     seen: Array  # the states in the model
     tried: Array  # by state: how many actions are in the model
+    last_tried: Array  # by state and action: the step
+    tries: Array  # by state and action, for the count bonus
+    queue: Array  # this and the next three are those of `engine.runtime.sweeping`
+    places: Array  # by slot of the model: where it is in the queue, or 0
+    priorities: Array
+    chains: Array
     halves: Array  # two more tables of values, one below the other
     half_updates: Array
 
@@ -103,6 +125,8 @@ class Recorder(NamedTuple):
     episode_log: Array  # by run, a row for each episode, as far as it goes
     run: Array  # one number: which of those runs this is
     evaluate_every: int  # episodes between an experiment's evaluations, or 0
+    tally: Array  # by run, bin of episodes and action: how often it was taken in a watched state
+    tally_shift: int  # a bin has 2^tally_shift episodes
     reference: Array  # exact values, to measure a prediction against
 
 

@@ -15,7 +15,7 @@ from importlib.util import find_spec
 from operator import attrgetter
 from pathlib import Path
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,9 +31,23 @@ OPTIONS: dict[str, Any] = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper
 
 UNUSED_SECONDS = 30 * 24 * 3600
 
+
+class Kernel(NamedTuple):
+    """All that compiled code depends on."""
+
+    learn: Learn
+    actions: int
+    has_features: bool = False
+
+    @property
+    def name(self) -> str:
+        """Of its files in the cache."""
+        return f"{self.learn.__name__}_{self.actions}{'_linear' if self.has_features else ''}"
+
+
 log = logging.getLogger(__name__)
 _values_of = attrgetter(*(field.name for field in fields(Now)))
-_compiled: dict[tuple[Learn, int], TrainingLoop] = {}
+_compiled: dict[Kernel, TrainingLoop] = {}
 _registered: set[FunctionType] = set()
 _compiling = threading.Lock()
 
@@ -50,39 +64,38 @@ def is_available() -> bool:
     return True
 
 
-def is_ready(learn: Learn, actions: int) -> bool:
-    return (learn, actions) in _compiled
+def is_ready(kernel: Kernel) -> bool:
+    return kernel in _compiled
 
 
-def is_cached(learn: Learn, actions: int) -> bool:
+def is_cached(kernel: Kernel) -> bool:
     folder = cache_folder()
-    return is_ready(learn, actions) or bool(folder and any(folder.glob(f"*/*.{learn.__name__}_{actions}-*.nbc")))
+    return is_ready(kernel) or bool(folder and any(folder.glob(f"*/*.{kernel.name}-*.nbc")))
 
 
-def run_compiled(learn: Learn, agents: Sequence[Agent], batch: SeedBatch, moves: int) -> list[Now]:
+def run_compiled(kernel: Kernel, agents: Sequence[Agent], batch: SeedBatch, moves: int) -> list[Now]:
     """One agent, or the two of a batch. Returns where each has got to."""
     recorded = [_recorded(agent) for agent in agents]
-    _compiled[learn, len(agents[0].world.actions)](recorded[0], recorded[-1], batch, moves)
+    _compiled[kernel](recorded[0], recorded[-1], batch, moves)
     return [Now(*agent.now.item()) for agent in recorded]
 
 
-def load(learn: Learn, is_light: bool, agent: Agent, batch: SeedBatch) -> None:
+def load(kernel: Kernel, is_light: bool, agent: Agent, batch: SeedBatch) -> None:
     """Compile a rule's loop for arguments like these, or read it from the cache."""
     import numba
 
-    actions = len(agent.world.actions)
     with _compiling:
-        if is_ready(learn, actions):
+        if is_ready(kernel):
             return
         signature = tuple(map(numba.typeof, (_recorded(agent), _recorded(agent), batch, 0)))
-        dispatcher = _dispatcher(learn, actions, is_light)
+        dispatcher = _dispatcher(kernel, is_light)
         _read_cache(dispatcher, signature)
         if not dispatcher.overloads:
             log.info("compiling this rule, which takes about ten seconds%s", ", this once" if cache_folder() else "")
             _register_helpers(dispatcher.py_func)
             with suppress(OSError):  # a full disk loses the cache, not the compiled code
                 dispatcher.compile(signature)
-        _compiled[learn, actions] = dispatcher.overloads[signature].entry_point
+        _compiled[kernel] = dispatcher.overloads[signature].entry_point
 
 
 def _read_cache(dispatcher: Any, signature: tuple[Any, ...]) -> None:
@@ -98,11 +111,11 @@ def _read_cache(dispatcher: Any, signature: tuple[Any, ...]) -> None:
                 file.unlink()
 
 
-def _dispatcher(learn: Learn, actions: int, is_light: bool) -> Any:
+def _dispatcher(kernel: Kernel, is_light: bool) -> Any:
     import numba
 
-    entry, folder = loop_for(learn, actions, is_light), cache_folder()
-    entry.__qualname__ = f"{learn.__name__}_{actions}"  # names its files in the cache
+    entry, folder = loop_for(kernel.learn, kernel.actions, is_light), cache_folder()
+    entry.__qualname__ = kernel.name
     usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)  # type: ignore[attr-defined]
     try:
         return numba.njit(cache=folder is not None, nogil=True, **OPTIONS)(entry)

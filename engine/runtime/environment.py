@@ -4,6 +4,7 @@ from engine.events import FELL, NOISY
 from engine.runtime.agent import Agent, Move
 from engine.runtime.random_numbers import below, normal, weighted
 from engine.runtime.recording import record_move
+from engine.runtime.values import look_at
 
 
 def step(agent: Agent, state: int, action: int) -> Move:
@@ -11,7 +12,10 @@ def step(agent: Agent, state: int, action: int) -> Move:
     now = agent.now
     move = draw_move(agent, state, action, now.reason)
     agent.memory.visits[state] += 1
+    if agent.settings.bonus > 0:
+        agent.memory.tries[state, action] += 1
     now.state = move.next_state
+    look_at(agent, move.next_state)
     now.step += 1
     now.length += 1
     now.score += move.reward

@@ -6,19 +6,25 @@ from engine.runtime.agent import EVALUATION, LENGTH, NO_ACTION, RETURN, TRUNCATI
 from engine.runtime.environment import draw_move, draw_start, episode_is_over
 from engine.runtime.random_numbers import scramble
 from engine.runtime.recording import is_at_breakpoint
-from engine.runtime.values import greedy_action, value
+from engine.runtime.values import greedy_action, has_diverged, look_at, value
 
 
 def begin_run(agent: Agent, seed: int) -> None:
     now = agent.now
-    now.step = now.episode = now.kept = now.curve_shift = 0
+    now.step = now.episode = now.length = now.kept = now.curve_shift = now.met = 0
+    now.score = 0.0
     now.random, now.epsilon = seed, agent.settings.first_epsilon
     now.random = scramble(now.random)  # apart, since only as a field is it unsigned when compiled
-    now.state = draw_start(agent)
+    begin_episode(agent)
+
+
+def begin_episode(agent: Agent) -> None:
+    agent.now.state, agent.now.action = draw_start(agent), NO_ACTION
+    look_at(agent, agent.now.state)
 
 
 def has_finished(agent: Agent) -> bool:
-    return agent.now.episode >= agent.recorder.last_episode
+    return agent.now.episode >= agent.recorder.last_episode or has_diverged(agent)
 
 
 def finish_move(agent: Agent) -> bool:
@@ -26,7 +32,7 @@ def finish_move(agent: Agent) -> bool:
     if episode_is_over(agent):
         end_episode(agent)
         return has_finished(agent) or is_at_breakpoint(agent)
-    return is_at_breakpoint(agent)
+    return has_diverged(agent) or is_at_breakpoint(agent)
 
 
 def end_episode(agent: Agent) -> None:
@@ -42,7 +48,7 @@ def end_episode(agent: Agent) -> None:
     now.episode += 1
     now.epsilon = max(now.epsilon * settings.epsilon_decay, settings.epsilon_min)
     now.last_score, now.score, now.length = now.score, 0.0, 0
-    now.state, now.action = draw_start(agent), NO_ACTION
+    begin_episode(agent)
 
 
 def halve_curve(agent: Agent) -> None:
@@ -59,7 +65,11 @@ def log_episode(agent: Agent) -> None:
     now, log, run, every = agent.now, agent.recorder.episode_log, agent.recorder.run[0], agent.recorder.evaluate_every
     log[run, now.episode, RETURN], log[run, now.episode, LENGTH] = now.score, now.length
     if every and (log.shape[1] - 1 - now.episode) % every == 0:
-        log[run, now.episode, EVALUATION] = rms_error(agent) if agent.settings.predicts else greedy_return(agent)
+        log[run, now.episode, EVALUATION] = evaluate(agent)
+
+
+def evaluate(agent: Agent) -> float:
+    return rms_error(agent) if agent.settings.predicts else greedy_return(agent)
 
 
 def rms_error(agent: Agent) -> float:
@@ -67,6 +77,7 @@ def rms_error(agent: Agent) -> float:
     squares = counted = 0.0
     for state in range(agent.world.end):
         if math.isfinite(agent.recorder.reference[state]):
+            look_at(agent, state)
             error = value(agent, state, 0) - agent.recorder.reference[state]
             squares += error * error
             counted += 1
@@ -83,6 +94,7 @@ def greedy_return(agent: Agent) -> float:
     state, total = draw_start(agent), 0.0
     # Without drift, a walk that is longer than there are states is a loop.
     for _ in range(agent.settings.max_steps if len(world.thresholds) or world.is_endless else world.end):
+        look_at(agent, state)
         move = draw_move(agent, state, greedy_action(agent, state), 0)
         state, total = move.next_state, total + move.reward
         if move.done:

@@ -4,6 +4,7 @@ from engine.events import TRUNCATED, UPDATED
 from engine.runtime.agent import NO_ACTION, Agent, Move
 
 DIRECT, TRACED, PLANNED, FIRST_HALF, SECOND_HALF, BY_STUDENT, AGAINST = range(7)  # how an update came about
+SPREAD = 7  # in a value's history: its share, through features, of the update of another state
 
 
 def record_move(agent: Agent, move: Move, is_last: bool) -> None:
@@ -14,6 +15,9 @@ def record_move(agent: Agent, move: Move, is_last: bool) -> None:
         row["events"] = move.events | TRUNCATED if is_last and not move.done else move.events
         row["logged"] *= agent.recorder.gathers
         note_move(agent, move)
+        recorder, point = agent.recorder, agent.now.episode >> agent.recorder.tally_shift
+        if point < recorder.tally.shape[1] and recorder.states[move.state]:
+            recorder.tally[recorder.run[0], point, move.action] += 1
 
 
 def note_move(agent: Agent, move: Move) -> None:

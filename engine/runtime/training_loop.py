@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from engine.runtime.agent import CONSTANT, EPSILON_GREEDY, Agent, Learn, member_rows
 from engine.runtime.episodes import finish_move
-from engine.runtime.seed_batch import SeedBatch, keep_busy
+from engine.runtime.seed_batch import SeedBatch, keep_busy, moves_to_mark
 
 SLIP_THRESHOLDS = 2  # between straight on, left and right
 
@@ -43,6 +43,7 @@ def loop_for(learn: Learn, actions: int, is_light: bool) -> TrainingLoop:
             if not (first_runs or second_runs):
                 return
             lead, before = first if first_runs else second, first.now.step + second.now.step
+            stretch = moves_to_mark(first, batch, moves_to_mark(second, batch, moves))
             one = Agent(world, gamma, settings, lead.values, lead.memory, lead.recorder, lead.now)
             other = Agent(world, gamma, settings, second.values, second.memory, second.recorder, second.now)
 
@@ -52,13 +53,13 @@ def loop_for(learn: Learn, actions: int, is_light: bool) -> TrainingLoop:
             assert other.values.q.shape[1] == other.values.updates.shape[1] == other.memory.updates.shape[1] == actions
             # Each call becomes its own copy of the loop, without the branches that its test rules out.
             usual = not one.recorder.on and not settings.predicts and settings.policy == EPSILON_GREEDY
-            usual = usual and len(world.wall_changes) == 0
+            usual = usual and len(world.wall_changes) == 0 and not settings.bonus > 0
             if is_light and usual and len(world.thresholds) == 0 and settings.schedule == CONSTANT:  # noqa: SIM114
-                by_turns(one, other, first_runs and second_runs, moves)
+                by_turns(one, other, first_runs and second_runs, stretch)
             elif is_light and usual and len(world.thresholds) == SLIP_THRESHOLDS:
-                by_turns(one, other, first_runs and second_runs, moves)
+                by_turns(one, other, first_runs and second_runs, stretch)
             else:
-                repeat(one, moves)
+                repeat(one, stretch)
             moves -= first.now.step + second.now.step - before if is_batch else moves
 
     return train

@@ -26,6 +26,10 @@ AGENTS = [
     "q-learning:lambda=0.9:alpha=1/n",
     "td:lambda=0.5",
     "q-learning:planning=3",
+    "dyna-q+:planning=3:kappa=0.1:bonus=2",
+    "prioritized-sweeping:planning=2",
+    "q-learning:features=tiles:2:bonus=1",
+    "td:features=fourier:2:alpha=0.1",
 ]
 NOISY = {"~": Tile(reward=-2, reward_sd=1.5)}
 # Between them: slip, gusts, noise, cliffs, several starts, exits, moves that are not actions, layers and timed walls.
@@ -69,6 +73,7 @@ def drive(run, *actions):
 
 def bits(state):
     """All that a state holds, in a form to compare exactly."""
+    _ = state.q  # with features, the table is right only once it has been asked for
     tables = {name: table.tobytes() for name, table in state.tables.items()}
     now = {name: getattr(state.now, name) for name in state.now.__slots__}
     if now["action"] == NO_ACTION:

@@ -6,7 +6,7 @@ from engine.algorithms.registry import STUDENT, rules_of
 from engine.errors import InputError
 from engine.level.level import MAX_SIDE, check_size
 from engine.options import OPTIONS, Value, parse_option
-from engine.settings import Options, Settings, fit, used_options
+from engine.settings import Options, Settings, fit, overlaid, used_options
 from engine.wording import spelt
 from engine.world.world import World
 from tui.widgets.form import Edits, Field
@@ -23,10 +23,19 @@ PRESETS = {
     "n": "1 2 3 4 8 16 32",
     "lambda": "0 0.3 0.5 0.7 0.8 0.9 0.95 1",
     "planning": "0 1 5 10 20 50 100",
+    "kappa": "0 0.00001 0.0001 0.001 0.01",
+    "theta": "0 0.000001 0.0001 0.01 0.1",
+    "bonus": "0 0.1 0.3 1 3 10 30 100",
+    "steps": "1000 3000 6000 10000 30000 100000 1000000",
     "episodes": "10 50 100 200 500 1000 2000 5000 10000 100000 1000000",
     "max_steps": "10 30 100 300 1000 10000 100000",
 }
+FEATURES = (
+    "none blocks:2 blocks:3 blocks:4 tiles:2 tiles:3 tiles:4 tiles:6 tiles:8 rbf:3 rbf:5 rbf:8 "
+    "polynomial:1 polynomial:2 polynomial:3 fourier:1 fourier:2 fourier:3 fourier:5"
+)
 NOTES = {
+    "features": " Mid-run, the weights are fitted to what it has learnt.",
     "alpha": " 1/n averages every target so far; visits falls slowly as a cell is visited.",
     "q0": " Takes effect at the next restart.",
     "seed": " Mid-run, it reseeds from this step on.",
@@ -41,7 +50,8 @@ def with_edits(typed: Options, edits: Edits) -> dict[str, Value]:
         if (name, text) == ("follow", NO_POLICY):
             chosen.pop(name, None)
         else:
-            chosen[name] = text if (name, text) == ("agent", STUDENT.agent) else parse_option(name, text)
+            value = text if (name, text) == ("agent", STUDENT.agent) else parse_option(name, text)
+            chosen = overlaid(chosen, {name: value})
     return chosen
 
 
@@ -50,9 +60,9 @@ def option_fields(world: World, typed: Options, edits: Edits, has_student: bool 
     shaping = {name: edits[name] for name in ("agent", "policy", "follow") if name in edits}
     wanted = with_edits(typed, shaping)
     try:
-        values = fit(world, wanted).in_force()
+        values = fit(world, wanted).in_full()
     except InputError:  # options that are fine apart can clash for another agent; show them, to be put right
-        values = Settings(world.gamma, 0, 0).in_force() | {"n": 1} | dict(world.level.learner) | wanted
+        values = Settings(world.gamma, 0, 0).in_full() | {"n": 1} | dict(world.level.learner) | wanted
         values = {name: values[name] for name in OPTIONS if name in used_options(values) and name in values}
     may_predict = any(rule.chosen_by == "follow" for rule in rules_of(str(values["agent"])))
     if may_predict:
@@ -66,8 +76,10 @@ def _field(name: str, value: Value, extra_choices: list[str]) -> Field:
     choices = [*extra_choices, *PRESETS.get(name, "").split(), *option.words]
     if name == "seed":
         choices = [str(seed) for seed in range(max(0, int(value) - 100), int(value) + 100)]
+    if name == "features":
+        choices = FEATURES.split()
     note = NOTES.get(name, "") if name != "follow" or extra_choices else ""
-    return Field(name, spelt(value), choices, option.help + note, typed=option.bounds is not None)
+    return Field(name, spelt(value), choices, option.help + note, typed=option.bounds is not None or name == "features")
 
 
 SIDES = tuple(str(side) for side in range(1, MAX_SIDE + 1))

@@ -5,7 +5,7 @@ import zlib
 
 SUFFIX = ".gridrun"
 KIND = "gridtui run"
-VERSION = 2
+VERSION = 3
 INDEX = "run.json"
 ANSWERS = "answers"
 # The generator that the run drew from. Replaying between saved states needs the same one.

@@ -15,6 +15,7 @@ from engine.errors import InputError
 from engine.level.level import Kind
 from engine.level.reading import FORMATS, read_level
 from engine.run import starting
+from engine.run.assembly import FOREVER
 from engine.run.checkpoints import Checkpoint, Checkpoints
 from engine.run.run import Change, Run
 from engine.run.saved.layout import ANSWERS, DAMAGE, GENERATOR, INDEX, KIND, VERSION, level_entry, table_entry
@@ -60,6 +61,8 @@ def _read_run(archive: zipfile.ZipFile, student: StudentRule | None, waits: bool
         raise Refusal(f"saved by a newer gridtui ({versions}); upgrade to open it")
     if index["version"] == 1:
         _migrate_version_1(index)
+    if index["version"] < 3:
+        index["move_budget"] = None  # every budget was in episodes
     require(index["version"] > 0 and index["generator"] == GENERATOR)
     worlds = [_world(archive, number, name, index["version"]) for number, name in enumerate(index["formats"])]
     changes = [Change(_count(entry["step"]), *_setup(entry, worlds)) for entry in index["changes"]]
@@ -73,6 +76,7 @@ def _read_run(archive: zipfile.ZipFile, student: StudentRule | None, waits: bool
     run.checkpoints, run.changes = Checkpoints(past), changes
     run.steers = {_count(step): _count(action) for step, action in sorted(index["steers"])}
     run.budget, run.furthest = _count(index["budget"]), max(_count(index["furthest"]), here.step, past[-1].step)
+    run.move_budget = FOREVER if index["move_budget"] is None else _count(index["move_budget"])
     run.ghost, run.frontier = _curve(index["ghost"]), _curve(index["frontier"])
     if run.student and ANSWERS in archive.namelist():
         run.student.answers = _answers(archive, run.furthest)

@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.files import FileKind, check_output, write_atomically
 from engine.level.writing import write_level
+from engine.run.assembly import FOREVER
 from engine.run.checkpoints import Checkpoint
 from engine.run.run import Run
 from engine.run.saved.layout import ANSWERS, DAMAGE, GENERATOR, INDEX, KIND, VERSION, level_entry, table_entry
@@ -63,6 +64,7 @@ def _index(run: Run, points: list[Checkpoint], worlds: list[World]) -> dict[str,
         "generator": GENERATOR,
         "formats": [world.level.format for world in worlds],
         "budget": run.budget,
+        "move_budget": None if run.move_budget == FOREVER else run.move_budget,
         "furthest": run.furthest,
         "steers": list(run.steers.items()),
         "changes": [{"step": change.step, **setup(change.world, change.settings)} for change in run.changes],

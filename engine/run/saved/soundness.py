@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.algorithms.registry import Keeps
-from engine.arrays import Ints
+from engine.arrays import Bools, Ints
 from engine.run import assembly, starting
 from engine.run.state import LearnerState
 from engine.runtime.agent import LARGEST_VALUE, NO_ACTION
@@ -46,12 +46,13 @@ def _check_position(state: LearnerState) -> None:
 
 def _check_memory(state: LearnerState) -> None:
     world, settings, tables, kept = state.world, state.settings, state.tables, state.now.kept
-    for name in ("updates", "half_updates", "visits"):
+    for name in ("updates", "half_updates", "visits", "tries", "last_tried"):
         require(((tables[name] >= 0) & (tables[name] < LARGEST_COUNT)).all())
     require(not tables["q"][-1].any() and not tables["halves"][world.end :: world.end + 1].any())
     limits = world.states, world.action_count, world.chance.shape[1], world.states + 1
     require((tables["moves"][:, :4] < limits).all())
-    if settings.rule.keeps is Keeps.MODEL:
+    require((tables["last_tried"] <= state.now.step).all() and (settings.features or not state.has_diverged))
+    if settings.rule.has_model:
         _check_model(state)
     elif settings.rule.keeps is Keeps.TRACES:
         _check_traces(state)
@@ -85,6 +86,17 @@ def _check_model(state: LearnerState) -> None:
     pairs = np.nonzero(filled)[0] * state.world.action_count + moves[filled][:, 1]
     require(len(np.unique(pairs)) == len(pairs))
     _check_actions(state, moves[filled])
+    if state.settings.rule.keeps is Keeps.QUEUED_MODEL:
+        _check_queue(state, filled.ravel())
+
+
+def _check_queue(state: LearnerState, filled: Bools) -> None:
+    queue, places, priorities = (state.tables[name] for name in ("queue", "places", "priorities"))
+    require(np.array_equal(state.tables["chains"], assembly.chains_of(state.tables)))
+    require(0 <= queue[0] < len(queue) and queue[0] == np.count_nonzero(places))
+    slots = queue[1 : queue[0] + 1]
+    require((slots >= 0).all() and filled[slots].all() and np.array_equal(places[slots], np.arange(len(slots)) + 1))
+    require(np.array_equal(np.sign(priorities), places > 0))
 
 
 def _check_records(state: LearnerState) -> None:

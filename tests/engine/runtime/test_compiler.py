@@ -92,7 +92,7 @@ def test_warming_up_reads_what_is_in_the_cache(monkeypatch):
     monkeypatch.setattr(compiler, "_compiled", {})
     assert not one.is_compiled
     warm_up(one)
-    assert one.is_compiled and compiler.is_cached(one.learn, 4) == (compiler.cache_folder() is not None)
+    assert one.is_compiled and compiler.is_cached(one.kernel) == (compiler.cache_folder() is not None)
 
 
 def test_many_short_runs_add_up_to_work_that_is_worth_compiling(monkeypatch):
@@ -184,7 +184,7 @@ def test_a_truncated_cache_is_made_again(monkeypatch, tmp_path, suffix):
     monkeypatch.setattr(compiler, "cache_folder", lambda: tmp_path)
     monkeypatch.setattr(compiler, "_compiled", {})
     assert_same_bits(WORLDS[0], "double-q", [(100, False)])
-    assert compiler.is_ready(loop, 4) and file.stat().st_size > 0.9 * size
+    assert compiler.is_ready(compiler.Kernel(loop, 4)) and file.stat().st_size > 0.9 * size
 
 
 def test_old_cache_folders_are_removed_and_those_of_other_installs_kept(monkeypatch, tmp_path):

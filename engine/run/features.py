@@ -1,0 +1,199 @@
+"""The features of a level's states: what each family makes of a cell, and the values that weights give."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.errors import InputError
+from engine.runtime.linear import GROUP
+from engine.world.world import World
+
+MOST_AMOUNTS = 1 << 24  # over all states, which bounds the memory
+
+
+class Coding(NamedTuple):
+    """By state and slot: the features of its cell that may be other than 0, and how much of each it has."""
+
+    codes: Ints
+    amounts: Floats
+    name: Callable[[int], str]  # of a code
+
+
+def _refuse_beyond_memory(world: World, slots: int) -> None:
+    if world.states * slots > MOST_AMOUNTS:
+        raise InputError(f"{slots:,} features for each of {world.states:,} states are too many; lower K in --features")
+
+
+def _tilings(world: World, side: int, count: int) -> Coding:
+    """Each tiling lies one cell further up and left than the one before."""
+    _refuse_beyond_memory(world, count)
+    shifts = np.arange(count)
+    down, across = ((world.cells[:, axis, None].astype(np.int64) + shifts) // side for axis in (0, 1))
+    shape = count, int(down.max()) + 1, int(across.max()) + 1
+
+    def name(code: int) -> str:
+        tiling, row, column = map(int, np.unravel_index(code, shape))
+        corner = f"{max(0, row * side - tiling)},{max(0, column * side - tiling)}"
+        return f"the block from {corner}" if count == 1 else f"the tile from {corner} in tiling {tiling + 1}"
+
+    return Coding(np.asarray(np.ravel_multi_index((shifts, down, across), shape)), np.ones(down.shape), name)
+
+
+def _terms(world: World, most: int, total: int) -> tuple[Ints, Ints]:
+    """Pairs of numbers up to `most`, for y and x, lowest sum first. A level of one row has no y, and likewise x."""
+    ys, xs = (range(most + 1 if side > 1 else 1) for side in world.walls.shape)
+    pairs = sorted(((y, x) for y in ys for x in xs if y + x <= total), key=sum)
+    _refuse_beyond_memory(world, len(pairs))
+    return np.array([y for y, _ in pairs]), np.array([x for _, x in pairs])
+
+
+def _places(world: World) -> tuple[Floats, Floats]:
+    """y and x, from 0 at the top left to 1 at the bottom right, as columns."""
+    scaled = world.cells / np.maximum(np.array(world.walls.shape) - 1, 1)
+    return scaled[:, :1], scaled[:, 1:]
+
+
+def _everywhere(amounts: Floats, name: Callable[[int], str]) -> Coding:
+    return Coding(np.broadcast_to(np.arange(amounts.shape[1]), amounts.shape), amounts, name)
+
+
+def _bumps(world: World, count: int) -> Coding:
+    (y, x), centres = _places(world), np.linspace(0, 1, count) if count > 1 else np.array([0.5])
+    down, across = (centres[index] for index in _terms(world, count - 1, 2 * count))
+    rows, columns = (side - 1 for side in world.walls.shape)
+    amounts = np.exp(-((y - down * (rows > 0)) ** 2 + (x - across * (columns > 0)) ** 2) * count**2 / 2)
+    return _everywhere(amounts, lambda code: f"the bump at {down[code] * rows:.0f},{across[code] * columns:.0f}")
+
+
+def _polynomial(world: World, degree: int) -> Coding:
+    """From -1 to 1, since on 0 to 1 all the powers look alike and learning is slow."""
+    (y, x), (down, across) = _places(world), _terms(world, degree, degree)
+
+    def name(code: int) -> str:
+        powers = (("x", across[code]), ("y", down[code]))
+        return " ".join(f"{axis}^{power}".removesuffix("^1") for axis, power in powers if power) or "the constant"
+
+    return _everywhere((2 * y - 1) ** down * (2 * x - 1) ** across, name)
+
+
+def _fourier(world: World, order: int) -> Coding:
+    (y, x), (down, across) = _places(world), _terms(world, order, 2 * order)
+
+    def name(code: int) -> str:
+        waves = (("x", across[code]), ("y", down[code]))
+        angle = " + ".join(f"{times if times > 1 else ''}{axis}" for axis, times in waves if times)
+        return f"cos π({angle})" if angle else "the constant"
+
+    return _everywhere(np.cos(np.pi * (down * y + across * x)), name)
+
+
+CODINGS: dict[str, Callable[[World, int], Coding]] = {
+    "blocks": lambda world, side: _tilings(world, side, 1),
+    "tiles": lambda world, side: _tilings(world, side, side),
+    "rbf": _bumps,
+    "polynomial": _polynomial,
+    "fourier": _fourier,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """The features of every state. Each layer has its own. Weights are by feature and action."""
+
+    active: Ints  # by state and slot, in whole groups, with a last row of nothing for the end
+    amounts: Floats
+    codes: Ints  # by feature
+    name_of_code: Callable[[int], str]
+
+    @property
+    def count(self) -> int:
+        return len(self.codes)
+
+    def name(self, feature: int) -> str:
+        return self.name_of_code(int(self.codes[feature]))
+
+    @cached_property
+    def squared_lengths(self) -> Floats:
+        return np.asarray((self.amounts * self.amounts).sum(axis=1))
+
+    @cached_property
+    def largest(self) -> float:
+        """The largest squared length of any state's features, which α is divided by."""
+        return float(self.squared_lengths.max())
+
+    @cached_property
+    def shares(self) -> Floats:
+        """By state: how much of its own update its value gets."""
+        return self.squared_lengths / self.largest
+
+    @cached_property
+    def _by_slot(self) -> tuple[Ints, Floats]:
+        return self.active[:-1].T.astype(np.intp, order="C"), np.ascontiguousarray(self.amounts[:-1].T)
+
+    def values(self, weights: Floats) -> Floats:
+        """By state and column of the weights. Summed in the order of `weighted_sum`, so that the bits are the same."""
+        sums = np.zeros((GROUP, len(self.active) - 1, weights.shape[1]))
+        for slot, (active, amounts) in enumerate(zip(*self._by_slot, strict=True)):
+            sums[slot % GROUP] += weights.take(active, axis=0) * amounts[:, None]
+        return np.asarray((sums[0] + sums[1]) + (sums[2] + sums[3]))
+
+    def of_state(self, state: int) -> Floats:
+        """By feature: x(state)."""
+        return np.bincount(self.active[state], self.amounts[state], self.count).astype(float)
+
+    def of_feature(self, feature: int) -> Floats:
+        """By state: how much of the feature it has."""
+        return self.values((np.arange(self.count) == feature)[:, None].astype(float))[:, 0]
+
+    def spread(self, state: int) -> Floats:
+        """By state: the share that it gets of an update at this one. It is the same the other way round."""
+        return self.values(self.of_state(state)[:, None])[:, 0] / self.largest
+
+    def fit(self, values: Floats) -> Floats:
+        """The weights that come nearest, in squared error, to the finite entries of a table of values."""
+        weights = np.zeros((self.count, values.shape[1]))
+        for column, wanted in enumerate(values.T):
+            if len(known := np.flatnonzero(np.isfinite(wanted))):
+                weights[:, column] = self._exact_constant(wanted[known]) if self._is_flat(wanted[known]) else 0
+                left = wanted[known] - self.values(weights[:, column, None])[known, 0]
+                weights[:, column] += self._least_squares(known, left) if left.any() else 0
+        return weights
+
+    @staticmethod
+    def _is_flat(values: Floats) -> bool:
+        return bool((values == values[0]).all())
+
+    def _exact_constant(self, values: Floats) -> Floats:
+        """Spread evenly over the slots that are 1 in every state, if there are any, and so free of rounding."""
+        ones = (self.amounts[:-1] == 1).all(axis=0)
+        weights = np.zeros(self.count)
+        weights[self.active[:-1, ones]] = values[0] / max(1, ones.sum())
+        return weights
+
+    def _least_squares(self, states: Ints, values: Floats) -> Floats:
+        from scipy.sparse import csr_array
+        from scipy.sparse.linalg import lsqr
+
+        rows = np.arange(len(states) + 1) * self.active.shape[1]
+        entries = self.amounts[states].ravel(), self.active[states].ravel().astype(np.intp), rows
+        matrix = csr_array(entries, shape=(len(states), self.count))
+        return np.asarray(lsqr(matrix, values, atol=1e-12, btol=1e-12, conlim=1e12, iter_lim=2000)[0])
+
+
+def basis_of(world: World, features: str) -> Basis:
+    return _basis(world.layouts[-1], features)
+
+
+@lru_cache(maxsize=4)
+def _basis(world: World, features: str) -> Basis:
+    family, _, size = features.partition(":")
+    codes, amounts, name = CODINGS[family](world, int(size))
+    in_a_layer = int(codes.max()) + 1
+    used, active = np.unique(world.layer_of[:, None].astype(np.int64) * in_a_layer + codes, return_inverse=True)
+    padding = (0, 1), (0, -codes.shape[1] % GROUP)
+    active = np.pad(active.reshape(codes.shape), padding).astype(np.uint32)
+    return Basis(active, np.pad(amounts, padding), used % in_a_layer, name)
