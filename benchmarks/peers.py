@@ -70,7 +70,7 @@ def jax_table(world):
     return jnp.zeros((world.end + 1, 4), jnp.float32), lambda q, state: q[state], add
 
 
-def jax_sparse(world, basis, scatters):
+def jax_sparse(basis, scatters):
     """Binary features, as tiles are: only the weights of the active ones are touched."""
     import jax
     import jax.numpy as jnp
@@ -78,7 +78,7 @@ def jax_sparse(world, basis, scatters):
     active, scale = jnp.asarray(basis.active, jnp.int32), 1 / basis.largest
 
     def read(weights, state):
-        return jnp.where(state == world.end, 0, sum(weights[feature] for feature in active[state]))
+        return sum(weights[feature] for feature in active[state])
 
     def add(weights, state, action, row, change):
         if scatters:
@@ -88,7 +88,7 @@ def jax_sparse(world, basis, scatters):
             weights = jax.lax.dynamic_update_slice(weights, new[None, None], (feature, action))
         return weights
 
-    return jnp.zeros((basis.count, 4), jnp.float32), read, add
+    return jnp.zeros((basis.count + 1, 4), jnp.float32), read, add
 
 
 def jax_dense(basis, masks):
@@ -112,8 +112,8 @@ def jax_programs(world, moves, seeds, basis=None):
     os.environ.setdefault("XLA_FLAGS", XLA_FLAGS)
     if basis is None:
         forms = {"table": jax_table(world)}
-    elif basis.count > basis.active.shape[1]:
-        forms = {"scatter": jax_sparse(world, basis, True), "slices": jax_sparse(world, basis, False)}
+    elif basis.is_binary:
+        forms = {"scatter": jax_sparse(basis, True), "slices": jax_sparse(basis, False)}
     else:
         forms = {"mask": jax_dense(basis, True), "slice": jax_dense(basis, False)}
     return {

@@ -237,6 +237,6 @@ def why_unused(name: str, settings: Settings) -> str:
         return "it computes values from the level's rules, without moving or sampling"
     if name in ("episodes", "steps"):
         return "it has a budget of its own"
-    if settings.predicts and name not in EXCLUSIVE:
+    if settings.predicts and name not in (*EXCLUSIVE, "kappa", "theta"):
         return "it follows a fixed policy, chosen with --follow"
     return WHY_NOT[name.partition("_")[0]]

@@ -78,8 +78,10 @@ class Training:
     @property
     def weights(self) -> Floats | None:
         """By feature and action, or by feature alone for a prediction. `None` for a table."""
-        weights = self.run.state.tables.get("feature_weights") if self.settings.features else None
-        return weights[:, 0] if weights is not None and self.settings.predicts else weights
+        if (basis := self.run.state.basis) is None:
+            return None
+        weights = self.run.state.tables["feature_weights"].T[: basis.count]
+        return weights[:, 0] if self.settings.predicts else weights
 
     def curve(self, name: str) -> Points:
         """One of those that `--curve` names."""

@@ -120,7 +120,9 @@ def features_of(world: World, settings: Settings) -> Features | None:
         return None
     basis, weights = basis_of(world, settings.features), blank_tables(world, settings)["feature_weights"]
     largest = DIVERGENCE * largest_return(world, settings)
-    return Features(weights, weights, basis.active, basis.amounts, basis.shares, 1 / basis.largest, largest)
+    return Features(
+        weights, weights, basis.active, basis.amounts, basis.is_binary, basis.shares, 1 / basis.largest, largest
+    )
 
 
 def idle_recorder(world: World) -> Recorder:
@@ -221,7 +223,7 @@ def blank_tables(world: World, settings: Settings) -> Tables:
         halves=halves,
         half_updates=np.zeros(halves.shape, dtype=np.int64),
     )
-    weights = basis_of(world, settings.features).fit(q[:-1]) if settings.features else np.zeros((0, q.shape[1]))
+    weights = basis_of(world, settings.features).fit(q[:-1]) if settings.features else np.zeros((0, 0))
     return {"q": q, "feature_weights": weights, **memory._asdict()}
 
 

@@ -13,6 +13,7 @@ from engine.runtime.linear import GROUP
 from engine.world.world import World
 
 MOST_AMOUNTS = 1 << 24  # over all states, which bounds the memory
+ROUNDING = 1e-12
 
 
 class Coding(NamedTuple):
@@ -21,6 +22,7 @@ class Coding(NamedTuple):
     codes: Ints
     amounts: Floats
     name: Callable[[int], str]  # of a code
+    is_binary: bool = False
 
 
 def _refuse_beyond_memory(world: World, slots: int) -> None:
@@ -40,7 +42,7 @@ def _tilings(world: World, side: int, count: int) -> Coding:
         corner = f"{max(0, row * side - tiling)},{max(0, column * side - tiling)}"
         return f"the block from {corner}" if count == 1 else f"the tile from {corner} in tiling {tiling + 1}"
 
-    return Coding(np.asarray(np.ravel_multi_index((shifts, down, across), shape)), np.ones(down.shape), name)
+    return Coding(np.asarray(np.ravel_multi_index((shifts, down, across), shape)), np.ones(down.shape), name, True)
 
 
 def _terms(world: World, most: int, total: int) -> tuple[Ints, Ints]:
@@ -102,10 +104,11 @@ CODINGS: dict[str, Callable[[World, int], Coding]] = {
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """The features of every state. Each layer has its own. Weights are by feature and action."""
+    """The features of every state. Each layer has its own. Weights are by action and feature, as in `Features`."""
 
-    active: Ints  # by state and slot, in whole groups, with a last row of nothing for the end
+    active: Ints  # by state and slot, with a last row of nothing for the end
     amounts: Floats
+    is_binary: bool
     codes: Ints  # by feature
     name_of_code: Callable[[int], str]
 
@@ -135,43 +138,40 @@ class Basis:
         return self.active[:-1].T.astype(np.intp, order="C"), np.ascontiguousarray(self.amounts[:-1].T)
 
     def values(self, weights: Floats) -> Floats:
-        """By state and column of the weights. Summed in the order of `weighted_sum`, so that the bits are the same."""
-        sums = np.zeros((GROUP, len(self.active) - 1, weights.shape[1]))
+        """By state and row of the weights. Summed in the order of `weighted_sum`, so that the bits are the same."""
+        sums = np.zeros((1 if self.is_binary else GROUP, len(weights), len(self.active) - 1))
         for slot, (active, amounts) in enumerate(zip(*self._by_slot, strict=True)):
-            sums[slot % GROUP] += weights.take(active, axis=0) * amounts[:, None]
-        return np.asarray((sums[0] + sums[1]) + (sums[2] + sums[3]))
+            # With one layer, a slot of dense features has the same weight in every state.
+            is_shared = not self.is_binary and active[0] == active[-1]
+            sums[slot % len(sums)] += weights.take(active[:1] if is_shared else active, axis=1) * amounts
+        return np.asarray(sums[0] if self.is_binary else (sums[0] + sums[2]) + (sums[1] + sums[3])).T
 
-    def of_state(self, state: int) -> Floats:
-        """By feature: x(state)."""
-        return np.bincount(self.active[state], self.amounts[state], self.count).astype(float)
+    def blank(self, rows: int) -> Floats:
+        return np.zeros((rows, self.count + GROUP))
 
     def of_feature(self, feature: int) -> Floats:
         """By state: how much of the feature it has."""
-        return self.values((np.arange(self.count) == feature)[:, None].astype(float))[:, 0]
+        return np.asarray(np.where(self.active[:-1] == feature, self.amounts[:-1], 0).sum(axis=1))
 
     def spread(self, state: int) -> Floats:
         """By state: the share that it gets of an update at this one. It is the same the other way round."""
-        return self.values(self.of_state(state)[:, None])[:, 0] / self.largest
+        weights = self.blank(1)
+        weights[0, self.active[state]] = self.amounts[state]
+        shares = self.values(weights)[:, 0] / self.largest
+        return np.where(np.abs(shares) < ROUNDING, 0.0, shares)
 
     def fit(self, values: Floats) -> Floats:
         """The weights that come nearest, in squared error, to the finite entries of a table of values."""
-        weights = np.zeros((self.count, values.shape[1]))
-        for column, wanted in enumerate(values.T):
-            if len(known := np.flatnonzero(np.isfinite(wanted))):
-                weights[:, column] = self._exact_constant(wanted[known]) if self._is_flat(wanted[known]) else 0
-                left = wanted[known] - self.values(weights[:, column, None])[known, 0]
-                weights[:, column] += self._least_squares(known, left) if left.any() else 0
-        return weights
-
-    @staticmethod
-    def _is_flat(values: Floats) -> bool:
-        return bool((values == values[0]).all())
-
-    def _exact_constant(self, values: Floats) -> Floats:
-        """Spread evenly over the slots that are 1 in every state, if there are any, and so free of rounding."""
+        weights = self.blank(values.shape[1])
         ones = (self.amounts[:-1] == 1).all(axis=0)
-        weights = np.zeros(self.count)
-        weights[self.active[:-1, ones]] = values[0] / max(1, ones.sum())
+        for own, wanted in zip(weights, values.T, strict=True):
+            known = np.flatnonzero(np.isfinite(wanted))
+            if not wanted[known].any():
+                continue
+            if ones.any() and np.ptp(wanted[known]) == 0:  # features that are 1 everywhere give this without rounding
+                own[self.active[:-1, ones]] = wanted[known[0]] / ones.sum()
+            else:
+                own[:] = self._least_squares(known, wanted[known])
         return weights
 
     def _least_squares(self, states: Ints, values: Floats) -> Floats:
@@ -180,7 +180,7 @@ class Basis:
 
         rows = np.arange(len(states) + 1) * self.active.shape[1]
         entries = self.amounts[states].ravel(), self.active[states].ravel().astype(np.intp), rows
-        matrix = csr_array(entries, shape=(len(states), self.count))
+        matrix = csr_array(entries, shape=(len(states), self.count + GROUP))
         return np.asarray(lsqr(matrix, values, atol=1e-12, btol=1e-12, conlim=1e12, iter_lim=2000)[0])
 
 
@@ -191,9 +191,10 @@ def basis_of(world: World, features: str) -> Basis:
 @lru_cache(maxsize=4)
 def _basis(world: World, features: str) -> Basis:
     family, _, size = features.partition(":")
-    codes, amounts, name = CODINGS[family](world, int(size))
-    in_a_layer = int(codes.max()) + 1
+    codes, amounts, name, is_binary = CODINGS[family](world, int(size))
+    in_a_layer, slots = int(codes.max()) + 1, codes.shape[1]
     used, active = np.unique(world.layer_of[:, None].astype(np.int64) * in_a_layer + codes, return_inverse=True)
-    padding = (0, 1), (0, -codes.shape[1] % GROUP)
-    active = np.pad(active.reshape(codes.shape), padding).astype(np.uint32)
-    return Basis(active, np.pad(amounts, padding), used % in_a_layer, name)
+    active, spare = active.reshape(codes.shape), 0 if is_binary else -slots % GROUP
+    active = np.hstack([active, active[:, -1:] + 1 + np.arange(spare)])
+    active = np.vstack([active, np.full(slots, len(used)) if is_binary else active[0]]).astype(np.uint32)
+    return Basis(active, np.pad(amounts, ((0, 1), (0, spare))), is_binary, used % in_a_layer, name)

@@ -72,10 +72,11 @@ class Hyperparameters(NamedTuple):
 class Features(NamedTuple):
     """What values are worked out from, if they are not kept one by one."""
 
-    weights: Array  # by feature and action
+    weights: Array  # by action and feature, with a spare group that stays 0
     first_weights: Array
     active: Array  # by state and slot: the features that may be other than 0 there
     amounts: Array  # of those features
+    is_binary: bool  # if not, a state's active features are consecutive, and fill whole groups
     shares: Array  # by state: how much of its own update its value gets
     scale: float  # 1 over the largest squared length of any state's features
     largest_value: float  # beyond this, learning has diverged

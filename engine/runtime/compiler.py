@@ -7,8 +7,8 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import fields
 from functools import cache
 from importlib.util import find_spec
@@ -93,7 +93,8 @@ def load(kernel: Kernel, is_light: bool, agent: Agent, batch: SeedBatch) -> None
         if not dispatcher.overloads:
             log.info("compiling this rule, which takes about ten seconds%s", ", this once" if cache_folder() else "")
             _register_helpers(dispatcher.py_func)
-            with suppress(OSError):  # a full disk loses the cache, not the compiled code
+            # A full disk loses the cache, not the compiled code. SLP turns sums side by side into vector instructions.
+            with suppress(OSError), _configured(SLP_VECTORIZE=kernel.has_features):
                 dispatcher.compile(signature)
         _compiled[kernel] = dispatcher.overloads[signature].entry_point
 
@@ -116,11 +117,20 @@ def _dispatcher(kernel: Kernel, is_light: bool) -> Any:
 
     entry, folder = loop_for(kernel.learn, kernel.actions, is_light), cache_folder()
     entry.__qualname__ = kernel.name
-    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)  # type: ignore[attr-defined]
-    try:
+    with _configured(CACHE_DIR=str(folder)):
         return numba.njit(cache=folder is not None, nogil=True, **OPTIONS)(entry)
+
+
+@contextmanager
+def _configured(**settings: object) -> Iterator[None]:
+    import numba
+
+    usual = {name: getattr(numba.config, name) for name in settings}
+    vars(numba.config).update(settings)
+    try:
+        yield
     finally:
-        numba.config.CACHE_DIR = usual_folder  # type: ignore[attr-defined]
+        vars(numba.config).update(usual)
 
 
 @cache

@@ -2,13 +2,36 @@
 
 from collections.abc import Callable
 
-from engine.runtime.agent import CONSTANT, EPSILON_GREEDY, Agent, Learn, member_rows
+from engine.runtime.agent import CONSTANT, EPSILON_GREEDY, Agent, Features, Learn, Values, member_rows
 from engine.runtime.episodes import finish_move
+from engine.runtime.linear import GROUP
 from engine.runtime.seed_batch import SeedBatch, keep_busy, moves_to_mark
 
 SLIP_THRESHOLDS = 2  # between straight on, left and right
 
 TrainingLoop = Callable[[Agent, Agent, SeedBatch, int], None]
+
+
+def is_simplest(agent: Agent, features: Features | None) -> bool:
+    if features is None:
+        return len(agent.world.thresholds) == 0 and agent.settings.schedule == CONSTANT
+    return features.is_binary and features.active.shape[1] == GROUP
+
+
+def is_common(agent: Agent, features: Features | None) -> bool:
+    if features is None:
+        return len(agent.world.thresholds) == SLIP_THRESHOLDS
+    return not features.is_binary
+
+
+def alike(values: Values, features: Features | None) -> Values:
+    """Two runs have the same features but for their weights. Told so, the compiler looks them up once."""
+    if features is None:
+        return values
+    assert values.features is not None
+    _, first, active, amounts, is_binary, shares, scale, largest = features
+    own = Features(values.features.weights, first, active, amounts, is_binary, shares, scale, largest)
+    return Values(values.q, values.updates, own)
 
 
 def loop_for(learn: Learn, actions: int, is_light: bool) -> TrainingLoop:
@@ -45,7 +68,15 @@ def loop_for(learn: Learn, actions: int, is_light: bool) -> TrainingLoop:
             lead, before = first if first_runs else second, first.now.step + second.now.step
             stretch = moves_to_mark(first, batch, moves_to_mark(second, batch, moves))
             one = Agent(world, gamma, settings, lead.values, lead.memory, lead.recorder, lead.now)
-            other = Agent(world, gamma, settings, second.values, second.memory, second.recorder, second.now)
+            other = Agent(
+                world,
+                gamma,
+                settings,
+                alike(second.values, lead.values.features),
+                second.memory,
+                second.recorder,
+                second.now,
+            )
 
             # With the tables' widths known, the compiler indexes them by shifting.
             assert len(world.members) == rows and world.members.shape[1] == 1 << actions
@@ -54,9 +85,9 @@ def loop_for(learn: Learn, actions: int, is_light: bool) -> TrainingLoop:
             # Each call becomes its own copy of the loop, without the branches that its test rules out.
             usual = not one.recorder.on and not settings.predicts and settings.policy == EPSILON_GREEDY
             usual = usual and len(world.wall_changes) == 0 and not settings.bonus > 0
-            if is_light and usual and len(world.thresholds) == 0 and settings.schedule == CONSTANT:  # noqa: SIM114
+            if is_light and usual and is_simplest(one, one.values.features):  # noqa: SIM114
                 by_turns(one, other, first_runs and second_runs, stretch)
-            elif is_light and usual and len(world.thresholds) == SLIP_THRESHOLDS:
+            elif is_light and usual and is_common(one, one.values.features):
                 by_turns(one, other, first_runs and second_runs, stretch)
             else:
                 repeat(one, stretch)

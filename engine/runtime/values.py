@@ -89,9 +89,9 @@ def has_diverged(agent: Agent) -> bool:
 
 def reset_weights(features: Features | None) -> None:
     if features is not None:
-        for feature in range(len(features.weights)):
-            for column in range(features.weights.shape[1]):
-                features.weights[feature, column] = features.first_weights[feature, column]
+        for column in range(len(features.weights)):
+            for feature in range(features.weights.shape[1]):
+                features.weights[column, feature] = features.first_weights[column, feature]
 
 
 def column_of(agent: Agent, action: int) -> int:

@@ -8,15 +8,18 @@ from tests.engine.runs import settings_of
 from tests.engine.solver.worlds import Tile, world_of
 
 PLAIN = world_of("S.G")
-MOVING = {"alpha", "max-steps", "seed"}
-CHOOSING = MOVING | {"policy", "epsilon", "epsilon-decay", "epsilon-min"}
+MOVING = {"alpha", "max-steps", "seed", "steps"}
+CHOOSING = MOVING | {"policy", "epsilon", "epsilon-decay", "epsilon-min", "bonus"}
 ACCEPTED = {
-    "q-learning": CHOOSING | {"lambda", "planning"},
-    "sarsa": CHOOSING | {"n", "lambda"},
-    "expected-sarsa": CHOOSING,
+    "q-learning": CHOOSING | {"lambda", "planning", "features"},
+    "sarsa": CHOOSING | {"n", "lambda", "features"},
+    "expected-sarsa": CHOOSING | {"features"},
     "double-q": CHOOSING,
     "monte-carlo": CHOOSING | {"follow"},
-    "td": MOVING | {"n", "lambda", "follow"},
+    "td": MOVING | {"n", "lambda", "follow", "features"},
+    "dyna-q": CHOOSING | {"planning"},
+    "dyna-q+": CHOOSING | {"planning", "kappa"},
+    "prioritized-sweeping": CHOOSING | {"planning", "theta"},
     "value-iteration": set(),
     "policy-iteration": set(),
 }
@@ -32,7 +35,12 @@ SAMPLES = {
     "temperature": (2, "--policy softmax|fixed policy"),
     "n": (3, "sarsa and td"),
     "lambda": (0.5, "traces"),
-    "planning": (5, "Dyna-Q"),
+    "planning": (5, "dyna-q"),
+    "kappa": (0.1, "dyna-q+"),
+    "theta": (0.1, "prioritized-sweeping"),
+    "bonus": (2, "fixed policy"),
+    "features": ("tiles:4", "expected-sarsa and td"),
+    "steps": (50, None),
     "follow": ("optimal", "only td and monte-carlo"),
 }
 

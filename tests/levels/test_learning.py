@@ -1,14 +1,13 @@
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from engine import levels, solver
-from engine.world.building import build_world
-from tests.levels.trials import FOREVER, compare, runs_of, world_of
+from engine import levels
+from tests.levels.trials import compare, runs_of, world_of
 
-# The first is for prediction, and the second has a budget that is too short on purpose.
-LEARNT = [name for name in levels.names() if name not in ("random-walk", "open-20")]
+# These are for prediction or for other agents, or have too short a budget or too coarse features on purpose.
+OTHERS = ("random-walk", "long-walk", "blocking-maze", "shortcut-maze", "open-20", "hairpin", "two-roads")
+LEARNT = [name for name in levels.names() if name not in OTHERS]
 # Their budgets find a way to a goal, but seldom the best one.
 ROUGHLY_LEARNT = ("windy-gusts", "discount", "dyna-maze")
 
@@ -25,7 +24,7 @@ def test_a_levels_own_settings_reach_its_goal(name, agent):
 @pytest.mark.parametrize("name", levels.names())
 def test_a_level_has_a_budget_and_a_description_that_fits(name):
     level = world_of(name).level
-    assert "episodes" in level.learner and len(level.about) <= 150
+    assert level.learner.keys() & {"episodes", "steps"} and len(level.about) <= 150
 
 
 def test_on_the_first_level_value_spreads_back_within_the_budget():
@@ -34,20 +33,11 @@ def test_on_the_first_level_value_spreads_back_within_the_budget():
     assert all(run.state.values[world.starts[0]] > 0.2 for run in runs_of(world, 50))
 
 
-def walks_after_swapping(name, wall):
-    world = world_of(name)
-    changed = build_world(replace(world.level, grid=(*world.level.grid[:3], wall, *world.level.grid[4:])))
-    for run in runs_of(world, 50, until=30):
-        run.change(world=changed)
-        run.advance(FOREVER, run.budget)
-        yield solver.walk(changed, run.state.greedy)
-
-
-def test_dyna_q_finds_the_other_gap_when_its_way_is_blocked():
-    assert np.mean([walk.outcome == "goal" for walk in walks_after_swapping("blocking-maze", ".########")]) >= 0.9
-
-
-def test_dyna_q_seldom_notices_the_shortcut():
-    walks = list(walks_after_swapping("shortcut-maze", ".#######."))
-    assert all(walk.outcome == "goal" for walk in walks)
-    assert np.mean([(3, 8) in walk.cells for walk in walks]) <= 0.1
+@pytest.mark.parametrize(
+    ("name", "totals"),
+    [("blocking-maze", [(73.5, 4.9), (135.7, 1.6)]), ("shortcut-maze", [(287.9, 5.8), (364.5, 1.5)])],
+)
+def test_a_changing_maze_gives_an_independent_implementations_totals(name, totals):
+    for agent, (mean, ci95) in zip(("dyna-q", "dyna-q+"), totals, strict=True):
+        result = compare(world_of(name), 100, agent=agent)
+        assert abs(result.total_reward - mean) < 1.5 * np.hypot(ci95, result.total.ci95)

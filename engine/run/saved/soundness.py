@@ -7,6 +7,7 @@ from engine.arrays import Bools, Ints
 from engine.run import assembly, starting
 from engine.run.state import LearnerState
 from engine.runtime.agent import LARGEST_VALUE, NO_ACTION
+from engine.runtime.linear import GROUP
 from engine.runtime.recording import AGAINST
 
 # A run stays far below both, and can go on from them without overflowing.
@@ -49,6 +50,7 @@ def _check_memory(state: LearnerState) -> None:
     for name in ("updates", "half_updates", "visits", "tries", "last_tried"):
         require(((tables[name] >= 0) & (tables[name] < LARGEST_COUNT)).all())
     require(not tables["q"][-1].any() and not tables["halves"][world.end :: world.end + 1].any())
+    require(not tables["feature_weights"][:, -GROUP:].any())
     limits = world.states, world.action_count, world.chance.shape[1], world.states + 1
     require((tables["moves"][:, :4] < limits).all())
     require((tables["last_tried"] <= state.now.step).all() and (settings.features or not state.has_diverged))
