@@ -108,10 +108,13 @@ def hyperparameters(world: World, settings: Settings) -> Hyperparameters:
     )
 
 
-def largest_return(world: World, settings: Settings) -> float:
-    """A bound on the size of any true value, or of the one that learning starts from."""
-    reward = max(float((np.abs(layout.reward) + layout.reward_sd).max()) for layout in world.layouts)
-    return max(reward / max(1 - settings.gamma, 1 / LONGEST_HORIZON), float(np.abs(settings.q0)))
+def largest_reward(world: World) -> float:
+    return max(float((np.abs(layout.reward) + layout.reward_sd).max()) for layout in world.layouts)
+
+
+def divergent_value(world: World, settings: Settings) -> float:
+    horizon = 1 / max(1 - settings.gamma, 1 / LONGEST_HORIZON)
+    return DIVERGENCE * max(largest_reward(world) * horizon, float(np.abs(settings.q0).max()))
 
 
 def features_of(world: World, settings: Settings) -> Features | None:
@@ -119,7 +122,7 @@ def features_of(world: World, settings: Settings) -> Features | None:
     if settings.features is None:
         return None
     basis, weights = basis_of(world, settings.features), blank_tables(world, settings)["feature_weights"]
-    largest = DIVERGENCE * largest_return(world, settings)
+    largest = divergent_value(world, settings)
     return Features(
         weights, weights, basis.active, basis.amounts, basis.is_binary, basis.shares, 1 / basis.largest, largest
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.errors import InputError
 from engine.runtime.linear import GROUP
 from engine.world.world import World
@@ -159,6 +159,13 @@ class Basis:
         weights[0, self.active[state]] = self.amounts[state]
         shares = self.values(weights)[:, 0] / self.largest
         return np.where(np.abs(shares) < ROUNDING, 0.0, shares)
+
+    def sharing_with(self, states: Bools) -> Bools:
+        """By state: whether it has a feature in common with one of these."""
+        active = self.active[:-1] if self.is_binary else self.active[:-1, :1]
+        met = np.zeros(self.count, dtype=bool)
+        met[active[states]] = True
+        return np.asarray(met[active].any(axis=1))
 
     def fit(self, values: Floats) -> Floats:
         """The weights that come nearest, in squared error, to the finite entries of a table of values."""

@@ -126,8 +126,11 @@ class LearnerState:
 
     @property
     def visited(self) -> Bools:
-        """By state. A planner sweeps them all."""
-        return np.ones(self.world.states, dtype=bool) if self.settings.plans else self.tables["visits"] > 0
+        """By state. A planner sweeps them all, and features bring news to states where the agent has never been."""
+        if self.settings.plans:
+            return np.ones(self.world.states, dtype=bool)
+        visited = self.tables["visits"] > 0
+        return self.basis.sharing_with(visited) if self.basis else visited
 
     @property
     def has_settled(self) -> bool:

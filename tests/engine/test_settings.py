@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from engine.algorithms.registry import AGENTS
@@ -53,7 +55,7 @@ def test_each_option_is_in_force_or_refused_with_its_reason(agent):
             assert settings_of(PLAIN, spec).in_force()[option.replace("-", "_")] == value
             continue
         why = "without moving" if "iteration" in agent else reason
-        with pytest.raises(InputError, match=f"^{agent} would ignore --{option}: .*({why})"):
+        with pytest.raises(InputError, match=f"^{re.escape(agent)} would ignore --{option}: .*({why})"):
             settings_of(PLAIN, spec)
 
 

@@ -20,7 +20,7 @@ from tui.session.trainer import TURBO, Trainer, automatic_speed
 
 # Left unsaid while they do nothing, or said elsewhere on the screen.
 QUIET = {"epsilon_decay": 1, "epsilon_min": 0, "q0": 0, "lambda": 0, "planning": 0, "policy": "epsilon-greedy"}
-ELSEWHERE = ("agent", "episodes", "n")
+ELSEWHERE = ("agent", "episodes", "steps", "n")
 SPENT_EPSILON = 1e-6
 BRIEF_PACE, ROOMY_PACE = 19, 31  # columns
 # Left for the keys in the status line, before the return is given any.
@@ -32,7 +32,7 @@ DRIVING_KEYS = ("arrows", "move"), ("d", "stop driving")
 
 
 def _setting(name: str, value: Value) -> tuple[str, str]:
-    label = "" if name == "policy" else f"{SYMBOLS.get(name, name.replace('max_steps', 'limit'))} "
+    label = "" if name in ("policy", "features") else f"{SYMBOLS.get(name, name.replace('max_steps', 'limit'))} "
     return label, plain(value, 3 if name == "epsilon" else 6) if isinstance(value, float) else str(value)
 
 
@@ -90,10 +90,12 @@ def episode_of(state: LearnerState) -> tuple[int, float]:
 
 
 def status(session: Session, palette: Palette, width: int) -> Line:
-    state, budget = session.trainer.state, session.trainer.run.budget
+    state, (spent, budget) = session.trainer.state, session.trainer.run.progress
     episode, score = episode_of(state)
-    out_of = muted(f" of {max(budget, episode):,}" if width >= 60 else "")
-    parts = [[*labelled("Episode", f"{episode:,}"), out_of], labelled("Step", f"{state.now.step:,}")]
+    out_of = muted(f" of {max(budget, spent if state.settings.steps else episode):,}" if width >= 60 else "")
+    parts = [labelled("Episode", f"{episode:,}"), labelled("Step", f"{state.now.step:,}")]
+    budgeted = 1 if state.settings.steps else 0
+    parts[budgeted] = [*parts[budgeted], out_of]
     parts.append(labelled("Return", plain(score).ljust(5)))
     if state.settings.plans:
         parts = [labelled("Sweep", f"{state.now.step:,}")]

@@ -40,10 +40,10 @@ class Overlays:
     pinned: int | None = None  # the layer to show, in place of the agent's
 
     def layer_of(self, state: LearnerState, blurred: bool, lingers: bool) -> int:
-        """A run that is too fast to follow is shown in the layer where episodes begin."""
+        """A run that is too fast to follow, or a planner, is shown in one layer from the start of an episode."""
         if self.pinned is not None and self.pinned < len(state.world.layers):
             return self.pinned
-        return 0 if blurred else agents_layer(state, lingers)
+        return state.world.fullest_layer if blurred or state.settings.plans else agents_layer(state, lingers)
 
     def shown_in(self, scene: Scene | None) -> str:
         return self.values or ("Q-values" if scene and scene.shows_q else "values")
@@ -133,9 +133,8 @@ def learnt_numbers(state: LearnerState) -> Numbers:
     if state.settings.plans:
         visits = None if state.now.step else np.zeros(state.world.states, dtype=int)
         return Numbers(state.q, state.values, visits, shows_q=False)
-    if state.settings.predicts:
-        return Numbers(values=state.q[:, 0], visits=state.visits)
-    return Numbers(state.q, visits=state.visits)
+    visits = state.visited.astype(int) if state.basis else state.visits
+    return Numbers(values=state.q[:, 0], visits=visits) if state.settings.predicts else Numbers(state.q, visits=visits)
 
 
 def _numbers(overlay: str | None, state: LearnerState, learnt: Numbers, exact: Floats | None) -> Numbers | None:

@@ -133,7 +133,7 @@ def _other_updates(state: LearnerState, update: Update, width: int) -> tuple[str
     if keeps is Keeps.TRACES:
         shared = f"{counted(others, 'earlier move')} (glowing) got α × TD error × trace"
         return f"+{others:,} traced", f"{shared}. Traces fade by γλ = {plain(settings.gamma * settings.lambda_)}."
-    if keeps is Keeps.MODEL:
+    if settings.rule.has_model:
         largest = sorted((one for one in state.updates if one.kind == PLANNED), key=lambda one: -abs(one.error))
         told = [
             f"{entry_name(state, one)} {plain(one.old, 3)} to {plain(one.new, 3)}" for one in largest[:PLANNED_SHOWN]

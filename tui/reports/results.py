@@ -23,6 +23,8 @@ SYMBOLS = {
     "epsilon_min": "min",
     "temperature": "τ",
     "lambda": "λ",
+    "kappa": "κ",
+    "theta": "θ",
 }
 IN_THE_TITLE = ("agent", "n", "follow")
 ROUNDING = 1e-9

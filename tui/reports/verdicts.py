@@ -24,6 +24,8 @@ def is_cautious(cause: Finding | None) -> bool:
 
 
 def headline(verdict: solver.Verdict, cause: Finding | None) -> str:
+    if cause is not None and cause.name == "diverged":
+        return "Diverged"
     if verdict.solved:
         return "Solved"
     return "Safer route" if is_cautious(cause) else "Not solved"

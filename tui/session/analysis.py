@@ -97,7 +97,7 @@ class Analysis:
 
     def advice(self, run: Run, typed: Options, cause: Finding) -> Advice | None:
         """Sought once for each set of settings and budget, and once more when the budget is spent."""
-        subject = run.state.world, run.state.settings, run.budget, run.is_over and self.moment
+        subject = run.state.world, run.state.settings, run.progress[1], run.is_over and self.moment
 
         def prepare() -> Callable[[], Advice]:
             return partial(_advice, run.fork(), dict(typed), cause, lambda: self._advising != subject)

@@ -146,8 +146,8 @@ class Playback:
             label = job.until.condition.label
             if job.reached:
                 self.say(f"{who}Stopped at step {trainer.run.step:,}: {label}.", "good")
-            else:
-                self.say(f"{who}The episode budget ran out first. Ask again to go on until {label}.")
+            elif not trainer.state.has_diverged:
+                self.say(f"{who}The budget ran out first. Ask again to go on until {label}.")
         if job and not self.playing:
             trainer.effects.show(trainer.state, self.now, 1.0)
 
@@ -178,8 +178,8 @@ class Playback:
         self.now, self.notice = self.clock(), None
         if self.is_over:
             for trainer in self.trainers:
-                more = 0 if trainer.state.has_settled else trainer.state.settings.episodes
-                trainer.run.budget = trainer.state.now.episode + more
+                if not trainer.state.has_stopped:
+                    trainer.run.renew_budget()
 
     def toggle(self) -> None:
         self.pause() if self.is_busy else self.play()

@@ -12,7 +12,7 @@ from engine.level.reading import LevelFile
 from engine.options import Value
 from engine.run.run import Run
 from engine.run.student import StudentRule
-from engine.settings import Options, Settings, fit, settle_all
+from engine.settings import Options, Settings, fit, overlaid, settle_all
 from engine.world.building import build_world
 from engine.world.world import World
 from tui.session.document import Document, as_native, unfiled
@@ -68,7 +68,7 @@ class Session(Playback):
         world = opening.world or build_world(opening.file.level)
         settled = zip(settle_all(world, opening.options, opening.agents), opening.agents, strict=True)
         runs = [(Run(world, settings, student=self.student, waits=False), own) for settings, own in settled]
-        return [Trainer(run, {**opening.options, **own}, self.student) for run, own in runs]
+        return [Trainer(run, overlaid(opening.options, own), self.student) for run, own in runs]
 
     @property
     def files(self) -> list[RunFile]:
@@ -176,7 +176,7 @@ class Session(Playback):
             self.say("There is no advice just now. It is offered under the board when a run does not learn.")
             return
         self._keep_for_undo()
-        trainer.typed |= advice.remedy.changes
+        trainer.typed = overlaid(trainer.typed, advice.remedy.changes)
         self._start_again(trainer, trainer.state.world)
         trainer.job = ToEpisode(trainer.run.budget, "retraining")
         self.say("Retrained as advised. U undoes that.", "good", 3)
@@ -241,17 +241,18 @@ class Session(Playback):
     def _retrain(self, world: World) -> None:
         for trainer in self.trainers:
             done = trainer.job.episode if isinstance(trainer.job, ToEpisode) else trainer.state.now.episode
-            settled_before, budget = trainer.state.has_settled, trainer.run.budget
+            goes_to_the_end, budget = trainer.state.has_settled, trainer.run.budget
+            goes_to_the_end |= bool(trainer.state.settings.steps) and trainer.run.is_over
             self._start_again(trainer, world)
             trainer.run.budget = budget if done > trainer.run.budget else trainer.run.budget
-            trainer.job = ToEpisode(trainer.run.budget if settled_before else done, "retraining")
+            trainer.job = ToEpisode(trainer.run.budget if goes_to_the_end else done, "retraining")
         self.say("Level changed, so it retrains. U undoes that; k keeps the Q-table next time.", "good")
 
 
 def chosen_options(world: World, settings: Settings) -> Options:
     """For a run that does not say what was typed: the options that its level and the defaults would not give."""
-    chosen = settings.in_force()
-    for name in settings.in_force():
+    chosen = settings.in_full()
+    for name in settings.in_full():
         others = {other: value for other, value in chosen.items() if other != name}
         with suppress(InputError):  # the level's own value does not go with the others
             if fit(world, others).in_force() == settings.in_force():

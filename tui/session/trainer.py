@@ -64,7 +64,7 @@ class ToEpisode:
 
     def advance(self, run: Run, moves: int, stop_at: Breakpoint | None) -> bool:
         stopped = run.advance(moves, self.episode, stop_at)
-        return stopped or run.state.now.episode >= self.episode or run.state.has_settled
+        return stopped or run.state.now.episode >= self.episode or run.step >= run.move_budget or run.state.has_stopped
 
 
 @dataclass
@@ -77,7 +77,7 @@ class ToStep:
         run.advance(min(moves, left - RUN_UP if left > RUN_UP else left))
         if left > RUN_UP == self.step - run.step:
             run.mark()
-        return run.step >= self.step or run.state.has_settled
+        return run.step >= self.step or run.state.has_stopped
 
 
 @dataclass
@@ -129,8 +129,7 @@ class Trainer:
         from engine.run.warmup import warm_up
 
         learner = self.run.learner
-        actions = self.state.world.action_count
-        if isinstance(learner, Learner) and (key := (learner.learn, actions)) not in self._warming:
+        if isinstance(learner, Learner) and (key := learner.kernel) not in self._warming:
             self._warming[key] = in_background(lambda: warm_up(learner))
         self._moves_to_hand()
 
@@ -149,8 +148,8 @@ class Trainer:
     @property
     def cause(self) -> Finding | None:
         """Why it is not learning. Every run starts badly, so nothing is said in the first half of the budget."""
-        state = self.state
-        if not (self.run.is_over or state.now.episode >= max(FEWEST_EPISODES, self.run.budget / 2)):
+        state, (spent, budget) = self.state, self.run.progress
+        if not (self.run.is_over or spent >= max(FEWEST_EPISODES, budget / 2)):
             return None
         report = self.analysis.report(state)
         return report.cause if report else None

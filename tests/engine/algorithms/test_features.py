@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 import engine
-from engine.analysis.breakpoints import CONDITIONS, Until
 from engine.analysis.history import history_of
 from engine.analysis.reference import ReferenceValues, TargetPolicy, nearest_fit
+from engine.events import FLIPPED
 from engine.run.features import basis_of
+from engine.run.learner import Breakpoint
 from engine.run.saved import load_run, save_run
 from engine.runtime.recording import DIRECT, SPREAD
 from tests.engine.algorithms.test_against_the_textbook import play
@@ -130,13 +131,12 @@ def test_a_history_has_the_updates_of_neighbours():
 
 
 def test_a_breakpoint_sees_an_arrow_that_a_neighbour_turns():
-    run = run_of(FIELD, features="fourier:1")
-    far = FIELD.state_at[3, 2]
-    until = Until(next(one for one in CONDITIONS.values() if one.of_cell and "arrow" in one.label), (3, 2))
-    assert until.advance(run, 500) and run.state.visits[far] == 0
-    arrow = run.state.greedy[far]
-    run.seek(run.step - 1)
-    assert run.state.greedy[far] != arrow
+    run, far = run_of(FIELD, features="polynomial:1"), FIELD.state_at[3, 2]
+    watching = Breakpoint(FLIPPED, np.arange(FIELD.states) == far)
+    for _ in range(2):
+        arrow = run.state.greedy[far]
+        assert run.advance(500, stop_at=watching) and run.state.greedy[far] != arrow
+    assert run.state.visits[far] == 0
 
 
 def test_divergence_ends_the_run_and_is_explained(tmp_path):

@@ -15,11 +15,12 @@ from engine.level.level import Level
 from engine.level.reading import LevelFile, Overrides, load_level
 from engine.level.reading.overrides import each_cell
 from engine.options import OPTIONS, Value
-from engine.settings import EXTENSIONS, Options, Settings, as_words, fit, spec_of
+from engine.settings import EXTENSIONS, FEWEST_EPISODES, Options, Settings, as_words, fit, spec_of
+from engine.wording import counted
 from engine.world.world import World
 from tui.session.session import Session
 
-FOR_ALL = ("episodes", "seed")
+FOR_ALL = ("episodes", "steps", "seed")
 MOST_EPISODES = 1_000_000  # each is a point of every curve
 RUN_COUNTS = (10, 20, 50, 100, 200, 500, 1000)
 WORK = 30_000_000  # runs × episodes × states that take a second or two
@@ -33,6 +34,7 @@ class Plan:
     episodes: int
     seed: int = 0  # the first
     sweep: str = ""  # as in alpha=0.1,0.5
+    steps: int | None = None  # a budget in place of `episodes`
 
     @property
     def sweeps(self) -> dict[str, list[str]]:
@@ -48,7 +50,8 @@ class Plan:
     def _in_full(self, agent: Options) -> dict[str, Value]:
         """A sweep replaces an agent's own value, and must not disturb a default that depends on what is swept."""
         settings, swept = fit(self.world, agent).in_force(), {key.replace("-", "_") for key in self.sweeps}
-        budget = {name: getattr(self, name) for name in FOR_ALL if getattr(self, name) != settings[name]}
+        wanted = {"steps": self.steps} if self.steps else {"episodes": self.episodes}
+        budget = {name: value for name, value in {**wanted, "seed": self.seed}.items() if value != settings.get(name)}
         held = ["alpha"] if swept - OPTIONS.keys() else []
         if swept & set(EXTENSIONS):
             held = [name for name in EXTENSIONS if is_varied(name, settings)]
@@ -63,7 +66,9 @@ class Plan:
         specs, shared = self.terms()
         experiment = api.plan(self.world, specs, self.runs, self.sweeps, None, shared)
         if any(configuration.settings.episodes > MOST_EPISODES for configuration in experiment.configurations):
-            raise InputError(f"this screen takes up to {MOST_EPISODES:,} episodes; for more, use gridtui compare")
+            raise InputError(
+                f"this screen takes up to {MOST_EPISODES:,} episodes or moves; for more, use gridtui compare"
+            )
         return experiment
 
     def with_fresh_seeds(self) -> Self:
@@ -72,8 +77,8 @@ class Plan:
 
 def departures(world: World, settings: Settings) -> dict[str, Value]:
     """The agent, and those of its settings that it would not have on this level anyway."""
-    usual = fit(world, {"agent": settings.agent}).in_force()
-    own = {name: value for name, value in settings.in_force().items() if value != usual.get(name)}
+    usual = fit(world, {"agent": settings.agent}).in_full()
+    own = {name: value for name, value in settings.in_full().items() if value != usual.get(name)}
     return {"agent": settings.agent} | {name: value for name, value in own.items() if name not in FOR_ALL}
 
 
@@ -81,7 +86,8 @@ def recast(world: World, settings: Settings, agent: str) -> Settings:
     """Another agent, with as many of these settings as it can use."""
     changed = {name: value for name, value in departures(world, settings).items() if name != "follow"}
     follow = {"follow": settings.follow} if settings.follow else {}
-    return fit(world, {**changed, **follow, "agent": agent, "episodes": settings.episodes, "seed": settings.seed})
+    budget = {"steps": settings.steps} if settings.steps else {"episodes": settings.episodes}
+    return fit(world, {**changed, **follow, **budget, "agent": agent, "seed": settings.seed})
 
 
 def plan_for(session: Session) -> tuple[Plan, str]:
@@ -94,10 +100,12 @@ def plan_for(session: Session) -> tuple[Plan, str]:
     if agents[0] == agents[-1]:
         agents[1:] = [departures(world, recast(world, first, first.rule.rival))]
     if first.episodes > MOST_EPISODES:
-        notes[f"Each run stops after {MOST_EPISODES:,} episodes here."] = None
+        notes[f"Each run stops after {counted(MOST_EPISODES, first.budget[1])} here."] = None
     episodes = min(first.episodes, MOST_EPISODES)
-    work = episodes * world.states * (1 + first.planning // 5)
+    work = episodes * (1 if first.steps else world.states) * (1 + first.planning // 5)
     runs = max((count for count in RUN_COUNTS if count * work <= WORK), default=RUN_COUNTS[0])
+    if first.steps:
+        return Plan(world, agents, runs, FEWEST_EPISODES, first.seed, steps=episodes), " ".join(notes)
     return Plan(world, agents, runs, episodes, first.seed), " ".join(notes)
 
 

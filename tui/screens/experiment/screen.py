@@ -73,8 +73,8 @@ Bands: 95% intervals of the mean, not the spread of single runs. The first episo
         self._arranged: tuple[object, ...] = ()
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
-        plan, budgets = self.study.plan, {one.settings.episodes for one in self.study.configurations}
-        size = counted(plan.runs, "seed") + (f" × {counted(min(budgets), 'episode')}" if len(budgets) == 1 else "")
+        plan, budgets = self.study.plan, {one.settings.budget for one in self.study.configurations}
+        size = counted(plan.runs, "seed") + (f" × {counted(*min(budgets))}" if len(budgets) == 1 else "")
         return [bold(plan.world.level.name), muted(f"  {size}")], [panels.run_state(self.study, palette)]
 
     def hints(self) -> Hints:

@@ -8,7 +8,7 @@ from functools import partial
 from engine.algorithms.registry import AGENTS
 from engine.errors import InputError
 from engine.experiment.experiment import MOST_RUNS, Experiment
-from engine.options import OPTIONS, Option, parse_option
+from engine.options import NONE, OPTIONS, Option, parse_option
 from engine.settings import Settings, fit, parse_agent, spec_of
 from tui.screens.experiment.plan import FOR_ALL, RUN_COUNTS, Plan, departures, recast
 from tui.session.background import off_thread
@@ -16,7 +16,6 @@ from tui.widgets.form import Edits, Field, FormDialog
 from tui.widgets.screen import start_latest
 from tui.widgets.settings_form import PRESETS, option_fields, with_edits
 
-NONE = "none"
 SLOTS = tuple(f"agent {number}" for number in range(1, 7))  # as many as there are colours
 RUNS = Option("Seeds for each agent. Four times as many halve the intervals.", bounds=(1, MOST_RUNS), whole=True)
 SWEEPS = (
@@ -29,12 +28,16 @@ SWEEPS = (
     "n=1,2,4,8,16",
     "lambda=0,0.3,0.6,0.8,0.9,1",
     "planning=0,1,5,20,50",
+    "kappa=0,0.00001,0.0001,0.001,0.01",
+    "bonus=0,0.1,1,10,100",
+    "features=none,blocks:2,tiles:4,rbf:5,polynomial:3,fourier:3",
     "episodes=50,100,200,500,1000,3000",
     "slip=0,0.05,0.1,0.2,0.4",
     "step=-2,-1,-0.5,-0.1,0",
 )
 AGENT_HELP = "←→ picks the rule, space opens its own settings, delete removes it."
 SWEEP_HELP = "Try each value of one learner option or rule of the level. ←→ for presets, or type name=value,value."
+STEPS_HELP = "Moves in each run, in place of episodes."
 SEED_HELP = "The first seed. The other runs count on from it."
 
 
@@ -50,6 +53,7 @@ class PlanFields:
             *(self._agent_field(slot, edits) for slot in SLOTS[: shown + 1]),
             Field("runs", str(plan.runs), [*map(str, RUN_COUNTS), "2000", "5000", "10000", "100000"], RUNS.help),
             Field("episodes", str(plan.episodes), PRESETS["episodes"].split(), "Episodes in each run."),
+            Field("steps", str(plan.steps or NONE), [NONE, *PRESETS["steps"].split()], STEPS_HELP),
             Field("seed", str(plan.seed), help=SEED_HELP),
             Field("sweep", plan.sweep or NONE, [NONE, *self._sweeps(list(taken.values()))], SWEEP_HELP),
         ]
@@ -59,9 +63,10 @@ class PlanFields:
         if (runs := RUNS.number(text["runs"])) is None:
             raise InputError(f"runs must be {RUNS.expects}, not {text['runs'] or 'empty'}")
         agents = [departures(self._world, settings) for settings in self._taken(edits).values()]
-        episodes, seed = (int(parse_option(name, text[name])) for name in FOR_ALL)
+        episodes, steps, seed = (parse_option(name, text[name]) for name in FOR_ALL)
         sweep = "" if text["sweep"] == NONE else text["sweep"]
-        return replace(self._plan, agents=agents, runs=int(runs), episodes=episodes, seed=seed, sweep=sweep)
+        moves = None if steps == NONE else int(steps)
+        return Plan(self._world, agents, int(runs), int(episodes), int(seed), sweep, moves)
 
     def own_fields(self, spec: str, edits: Edits) -> list[Field]:
         """One agent's settings. The notes on changing them in the middle of a run do not apply here."""
@@ -90,7 +95,7 @@ class PlanFields:
     @staticmethod
     def _sweeps(agents: list[Settings]) -> list[str]:
         """Those that would matter to someone."""
-        idle = OPTIONS.keys() - {name for settings in agents for name in settings.in_force()}
+        idle = OPTIONS.keys() - {name for settings in agents for name in settings.in_full()}
         return [sweep for sweep in SWEEPS if sweep.partition("=")[0].replace("-", "_") not in idle]
 
 
