@@ -7,15 +7,15 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import fields
 from functools import cache
 from importlib.util import find_spec
 from operator import attrgetter
 from pathlib import Path
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,9 +31,23 @@ OPTIONS: dict[str, Any] = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper
 
 UNUSED_SECONDS = 30 * 24 * 3600
 
+
+class Kernel(NamedTuple):
+    """All that compiled code depends on."""
+
+    learn: Learn
+    actions: int
+    has_features: bool = False
+
+    @property
+    def name(self) -> str:
+        """Of its files in the cache."""
+        return f"{self.learn.__name__}_{self.actions}{'_linear' if self.has_features else ''}"
+
+
 log = logging.getLogger(__name__)
 _values_of = attrgetter(*(field.name for field in fields(Now)))
-_compiled: dict[tuple[Learn, int], TrainingLoop] = {}
+_compiled: dict[Kernel, TrainingLoop] = {}
 _registered: set[FunctionType] = set()
 _compiling = threading.Lock()
 
@@ -50,41 +64,41 @@ def is_available() -> bool:
     return True
 
 
-def is_ready(learn: Learn, actions: int) -> bool:
-    return (learn, actions) in _compiled
+def is_ready(kernel: Kernel) -> bool:
+    return kernel in _compiled
 
 
-def is_cached(learn: Learn, actions: int) -> bool:
+def is_cached(kernel: Kernel) -> bool:
     folder = cache_folder()
-    return is_ready(learn, actions) or bool(folder and any(folder.glob(f"*/*.{learn.__name__}_{actions}-*.nbc")))
+    return is_ready(kernel) or bool(folder and any(folder.glob(f"*/*.{kernel.name}-*.nbc")))
 
 
-def run_compiled(learn: Learn, agents: Sequence[Agent], batch: SeedBatch, moves: int) -> list[Now]:
+def run_compiled(kernel: Kernel, agents: Sequence[Agent], batch: SeedBatch, moves: int) -> list[Now]:
     """One agent, or the two of a batch. Returns where each has got to."""
     recorded = [_recorded(agent) for agent in agents]
-    _compiled[learn, len(agents[0].world.actions)](recorded[0], recorded[-1], batch, moves)
+    _compiled[kernel](recorded[0], recorded[-1], batch, moves)
     return [Now(*agent.now.item()) for agent in recorded]
 
 
-def load(learn: Learn, is_light: bool, agent: Agent, batch: SeedBatch) -> None:
+def load(kernel: Kernel, is_light: bool, agent: Agent, batch: SeedBatch) -> None:
     """Compile a rule's loop for arguments like these, or read it from the cache."""
     import numba
 
-    actions = len(agent.world.actions)
     with _compiling:
-        if is_ready(learn, actions):
+        if is_ready(kernel):
             return
         signature = tuple(map(numba.typeof, (_recorded(agent), _recorded(agent), batch, 0)))
-        entry = loop_for(learn, actions, is_light)
-        entry.__qualname__ = f"{learn.__name__}_{actions}"  # names its files in the cache
+        entry = loop_for(kernel.learn, kernel.actions, is_light)
+        entry.__qualname__ = kernel.name
         dispatcher = dispatcher_for(entry)
         read_cache(dispatcher, signature)
         if not dispatcher.overloads:
             log.info("compiling this rule, which takes about ten seconds%s", ", this once" if cache_folder() else "")
             _register_helpers(dispatcher.py_func)
-            with suppress(OSError):  # a full disk loses the cache, not the compiled code
+            # A full disk loses the cache, not the compiled code. SLP turns sums side by side into vector instructions.
+            with suppress(OSError), _configured(SLP_VECTORIZE=kernel.has_features):
                 dispatcher.compile(signature)
-        _compiled[learn, actions] = dispatcher.overloads[signature].entry_point
+        _compiled[kernel] = dispatcher.overloads[signature].entry_point
 
 
 def read_cache(dispatcher: Any, signature: tuple[Any, ...]) -> None:
@@ -104,11 +118,20 @@ def dispatcher_for(entry: Callable[..., Any]) -> Any:
     import numba
 
     folder = cache_folder()
-    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)  # type: ignore[attr-defined]
-    try:
+    with _configured(CACHE_DIR=str(folder)):
         return numba.njit(cache=folder is not None, nogil=True, **OPTIONS)(entry)
+
+
+@contextmanager
+def _configured(**settings: object) -> Iterator[None]:
+    import numba
+
+    usual = {name: getattr(numba.config, name) for name in settings}
+    vars(numba.config).update(settings)
+    try:
+        yield
     finally:
-        numba.config.CACHE_DIR = usual_folder  # type: ignore[attr-defined]
+        vars(numba.config).update(usual)
 
 
 @cache

@@ -47,7 +47,7 @@ def test_on_painted_levels(world, epsilon):
         CLASSICS["frozen-lake-8"],
         CLASSICS["four-by-three"],
         build_world(ROOMS),
-        world_of("S..#./.C.##/S..HG", slip=0.2, gamma=1),
+        world_of("S...#./.C..##/S...../...H.G", slip=0.2, gamma=1),
         world_of("S.../..../...G", slip=0.2, gamma=1, wall_moves=False),
         world_of("KS.D./.$.#G", slip=0.2),
     ],
