@@ -1,5 +1,6 @@
 """Compiling a rule's training loop with Numba. Only this module and `native` know of Numba."""
 
+import gc
 import hashlib
 import logging
 import shutil
@@ -11,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import fields
 from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
 from operator import attrgetter
 from pathlib import Path
@@ -21,7 +23,7 @@ import numpy as np
 
 from engine.runtime.agent import Agent, Learn, Now
 from engine.runtime.seed_batch import SeedBatch
-from engine.runtime.training_loop import TrainingLoop, loop_for
+from engine.runtime.training_loop import TrainingLoop, by_reference, loop_for
 
 # An unsigned index spares the compiled code Python's rule for negative ones.
 UNSIGNED = {"random": np.uint64, "state": np.uint32, "action": np.uint8, "steered": np.uint8, "kept": np.uint32}
@@ -48,7 +50,7 @@ class Kernel(NamedTuple):
 log = logging.getLogger(__name__)
 _values_of = attrgetter(*(field.name for field in fields(Now)))
 _compiled: dict[Kernel, TrainingLoop] = {}
-_registered: set[FunctionType] = set()
+_registered: set[object] = {by_reference}
 _compiling = threading.Lock()
 
 
@@ -93,10 +95,12 @@ def load(kernel: Kernel, is_light: bool, agent: Agent, batch: SeedBatch) -> None
         dispatcher = dispatcher_for(entry)
         read_cache(dispatcher, signature)
         if not dispatcher.overloads:
-            log.info("compiling this rule, which takes about ten seconds%s", ", this once" if cache_folder() else "")
+            log.info("compiling this rule, which takes some seconds%s", ", this once" if cache_folder() else "")
+            import_module("engine.runtime.references")
             _register_helpers(dispatcher.py_func)
-            # A full disk loses the cache, not the compiled code. SLP turns sums side by side into vector instructions.
-            with suppress(OSError), _configured(SLP_VECTORIZE=kernel.has_features):
+            # Vector instructions help only the sums over features, and the search for them is slow.
+            vectorizing = _configured(SLP_VECTORIZE=kernel.has_features, LOOP_VECTORIZE=kernel.has_features)
+            with suppress(OSError), vectorizing, _without_collecting():  # a full disk loses only the cache
                 dispatcher.compile(signature)
         _compiled[kernel] = dispatcher.overloads[signature].entry_point
 
@@ -132,6 +136,18 @@ def _configured(**settings: object) -> Iterator[None]:
         yield
     finally:
         vars(numba.config).update(usual)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Compiling makes millions of objects, and looking through them for garbage would take a fifth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @cache

@@ -29,22 +29,42 @@ def has_finished(agent: Agent) -> bool:
 
 def finish_move(agent: Agent) -> bool:
     """Begin the next episode if this one is over. True if training should stop here."""
-    if episode_is_over(agent):
-        end_episode(agent)
-        return has_finished(agent) or is_at_breakpoint(agent)
-    return has_diverged(agent) or is_at_breakpoint(agent)
+    if not episode_is_over(agent):
+        return has_diverged(agent) or is_at_breakpoint(agent)
+    if curve_is_full(agent) or is_due_for_evaluation(agent):
+        return True  # and leave the episode to `end_episode`
+    count_episode(agent)
+    return has_finished(agent) or is_at_breakpoint(agent)
 
 
 def end_episode(agent: Agent) -> None:
-    now, settings, curve = agent.now, agent.settings, agent.memory.curve
-    if now.episode >> now.curve_shift == len(curve):
+    """With the rare work that `finish_move` leaves out, since that is compiled into every copy of the loop."""
+    if curve_is_full(agent):
         halve_curve(agent)
+    if is_due_for_evaluation(agent):
+        agent.recorder.episode_log[agent.recorder.run[0], agent.now.episode, EVALUATION] = evaluate(agent)
+    count_episode(agent)
+
+
+def curve_is_full(agent: Agent) -> bool:
+    return agent.now.episode >> agent.now.curve_shift == len(agent.memory.curve)
+
+
+def is_due_for_evaluation(agent: Agent) -> bool:
+    every, left = agent.recorder.evaluate_every, agent.recorder.episode_log.shape[1] - 1 - agent.now.episode
+    return bool(every > 0 and left >= 0 and left % every == 0)
+
+
+def count_episode(agent: Agent) -> None:
+    """And begin the next."""
+    now, settings, curve, log = agent.now, agent.settings, agent.memory.curve, agent.recorder.episode_log
     point = now.episode >> now.curve_shift
     curve[point, RETURN] += now.score
     curve[point, LENGTH] += now.length
     curve[point, TRUNCATIONS] += now.state != agent.world.end
-    if now.episode < agent.recorder.episode_log.shape[1]:
-        log_episode(agent)
+    if now.episode < log.shape[1]:
+        run = agent.recorder.run[0]
+        log[run, now.episode, RETURN], log[run, now.episode, LENGTH] = now.score, now.length
     now.episode += 1
     now.epsilon = max(now.epsilon * settings.epsilon_decay, settings.epsilon_min)
     now.last_score, now.score, now.length = now.score, 0.0, 0
@@ -59,13 +79,6 @@ def halve_curve(agent: Agent) -> None:
             merged = 2 * point < len(curve)
             curve[point, column] = curve[2 * point, column] + curve[2 * point + 1, column] if merged else 0.0
     agent.now.curve_shift += 1
-
-
-def log_episode(agent: Agent) -> None:
-    now, log, run, every = agent.now, agent.recorder.episode_log, agent.recorder.run[0], agent.recorder.evaluate_every
-    log[run, now.episode, RETURN], log[run, now.episode, LENGTH] = now.score, now.length
-    if every and (log.shape[1] - 1 - now.episode) % every == 0:
-        log[run, now.episode, EVALUATION] = evaluate(agent)
 
 
 def evaluate(agent: Agent) -> float:

@@ -28,8 +28,8 @@ class SeedBatch(NamedTuple):
     values: Array  # of a prediction
 
 
-def keep_busy(agent: Agent, batch: SeedBatch) -> bool:
-    """If the agent is free, start it on the next run. False if there is none left for it."""
+def keep_busy(agent: Agent, batch: SeedBatch) -> None:
+    """If the agent is free, start it on the next run, if there is one."""
     run = agent.recorder.run
     if run[0] != NO_RUN and (pass_mark(agent, batch, run[0]) or has_finished(agent)):
         hand_in(agent, batch, run[0])
@@ -39,7 +39,6 @@ def keep_busy(agent: Agent, batch: SeedBatch) -> bool:
         batch.begun[0] += 1
         forget(agent, batch.blank_q)
         begin_run(agent, batch.first_seed + run[0])
-    return bool(run[0] != NO_RUN)
 
 
 def moves_to_mark(agent: Agent, batch: SeedBatch, most: int) -> int:

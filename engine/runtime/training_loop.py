@@ -3,13 +3,19 @@
 from collections.abc import Callable
 
 from engine.runtime.agent import CONSTANT, EPSILON_GREEDY, Agent, Features, Learn, Values, member_rows
-from engine.runtime.episodes import finish_move
+from engine.runtime.environment import episode_is_over
+from engine.runtime.episodes import end_episode, finish_move
 from engine.runtime.linear import GROUP
-from engine.runtime.seed_batch import SeedBatch, keep_busy, moves_to_mark
+from engine.runtime.seed_batch import NO_RUN, SeedBatch, keep_busy, moves_to_mark
 
 SLIP_THRESHOLDS = 2  # between straight on, left and right
 
 TrainingLoop = Callable[[Agent, Agent, SeedBatch, int], None]
+
+
+def by_reference(agent: Agent) -> Agent:
+    """When compiled, its address, which is far quicker to compile a call with. See `references.py`."""
+    return agent
 
 
 def is_simplest(agent: Agent, features: Features | None) -> bool:
@@ -60,23 +66,21 @@ def loop_for(learn: Learn, actions: int, is_light: bool) -> TrainingLoop:
                     break
 
         world, gamma, settings, is_batch = first.world, first.gamma, first.settings, len(batch.steps) > 0
+        both = by_reference(first), by_reference(second)
         while moves > 0:
-            first_runs = not is_batch or keep_busy(first, batch)
-            second_runs = is_batch and keep_busy(second, batch)
+            stretch = moves
+            for agent in both:
+                if is_batch:
+                    keep_busy(agent, batch)
+                    stretch = moves_to_mark(agent, batch, stretch)
+            first_runs = not is_batch or first.recorder.run[0] != NO_RUN
+            second_runs = is_batch and second.recorder.run[0] != NO_RUN
             if not (first_runs or second_runs):
                 return
             lead, before = first if first_runs else second, first.now.step + second.now.step
-            stretch = moves_to_mark(first, batch, moves_to_mark(second, batch, moves))
-            one = Agent(world, gamma, settings, lead.values, lead.memory, lead.recorder, lead.now)
-            other = Agent(
-                world,
-                gamma,
-                settings,
-                alike(second.values, lead.values.features),
-                second.memory,
-                second.recorder,
-                second.now,
-            )
+            values = alike(second.values, lead.values.features)
+            one = by_reference(Agent(world, gamma, settings, lead.values, lead.memory, lead.recorder, lead.now))
+            other = by_reference(Agent(world, gamma, settings, values, second.memory, second.recorder, second.now))
 
             # With the tables' widths known, the compiler indexes them by shifting.
             assert len(world.members) == rows and world.members.shape[1] == 1 << actions
@@ -91,6 +95,9 @@ def loop_for(learn: Learn, actions: int, is_light: bool) -> TrainingLoop:
                 by_turns(one, other, first_runs and second_runs, stretch)
             else:
                 repeat(one, stretch)
+            for agent in both:
+                if episode_is_over(agent):
+                    end_episode(agent)
             moves -= first.now.step + second.now.step - before if is_batch else moves
 
     return train
