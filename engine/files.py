@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -23,6 +24,7 @@ _REASONS = {
     errno.EACCES: _READ_ONLY,
     errno.EPERM: _READ_ONLY,
     errno.EROFS: _READ_ONLY,
+    errno.EBUSY: "another program, such as a spreadsheet, has the file open; close it there or save elsewhere",
     errno.EEXIST: "the file already exists; choose another name",
     errno.EISDIR: "this is a folder; name a file",
     errno.ESPIPE: "this is not a regular file; name a file",
@@ -56,7 +58,11 @@ def replacing(path: Name, *, overwrite: bool = True) -> Iterator[BinaryIO]:
             if not overwrite:
                 # Claims the name, in case a file appeared while this one was being written.
                 target.touch(exist_ok=False)
-            temporary.replace(target)
+            try:
+                temporary.replace(target)
+            except PermissionError as error:
+                # The file was writable a moment ago, and so was its folder.
+                raise OSError(errno.EBUSY, "") if sys.platform == "win32" else error from None
         finally:
             with suppress(OSError):
                 temporary.unlink()

@@ -1,6 +1,9 @@
 """Numbers as text. They are always rounded, never cut, so a narrow place shows fewer digits and no wrong ones."""
 
 import math
+import re
+import shlex
+import sys
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -31,6 +34,15 @@ def percent(share: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def as_typed_in_a_shell(*words: str) -> str:
+    """Quoted where need be. cmd.exe knows only double quotes."""
+    if sys.platform == "win32":
+        return " ".join(
+            '"{}"'.format(word.replace('"', '""')) if re.search(r'[\s"&|<>^(),;=*]', word) else word for word in words
+        )
+    return shlex.join(words)
 
 
 def listed(words: Sequence[str]) -> str:

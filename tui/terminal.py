@@ -2,10 +2,12 @@
 
 import asyncio
 import io
+import os
 import signal
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -14,6 +16,9 @@ from tui.session.session import Opening
 
 # A thread that is busy in Python must hand the screen the interpreter quickly, many times in each frame.
 SWITCH_SECONDS = 0.0002
+CTRL_C_EVENT, CLOSING_SECONDS = 0, 4.5  # Windows waits for five
+
+_console_handlers: list[object] = []  # Windows may call one until the process ends
 
 
 class _Outliving(io.FileIO):
@@ -32,6 +37,8 @@ def launch(opening: Opening, tell: Callable[[str], None]) -> int:
     if sys.platform != "win32" and (drawn_on := sys.__stderr__):
         output = io.BufferedWriter(_Outliving(drawn_on.fileno(), "w", closefd=False))
         sys.__stderr__ = io.TextIOWrapper(output, drawn_on.encoding, drawn_on.errors)  # type: ignore[misc]
+    if os.environ.get("NO_COLOR") == "":  # which by convention means nothing, though Textual would heed it
+        del os.environ["NO_COLOR"]
     app = GridApp(opening)
     asyncio.run(_run_until_told(app, tell))
     return app.return_code or 0
@@ -39,15 +46,49 @@ def launch(opening: Opening, tell: Callable[[str], None]) -> int:
 
 async def _run_until_told(app: GridApp, tell: Callable[[str], None]) -> None:
     """A signal ends the app in the ordinary way, which gives the terminal back."""
-    for name in ("SIGTERM", "SIGINT", "SIGHUP"):
-        if number := getattr(signal, name, None):
-            with suppress(NotImplementedError):  # Windows
-                asyncio.get_running_loop().add_signal_handler(
-                    number, partial(app.call_later, app.exit, return_code=128 + number)
-                )
+    with _ending_on_signals(partial(_end, app)):
+        try:
+            await app.run_async()
+        finally:
+            # Here, where the handlers still stand: a closing terminal may send its signal twice.
+            for message in app.copies.close(app.sessions_to_save, app.documents):
+                tell(message)
+
+
+def _end(app: GridApp, number: int) -> None:
+    app.call_later(app.exit, return_code=128 + number)
+
+
+@contextmanager
+def _ending_on_signals(end: Callable[[int], None]) -> Iterator[None]:
+    loop = asyncio.get_running_loop()
+    if sys.platform == "win32":
+        with closing_console(lambda: loop.call_soon_threadsafe(end, signal.SIGTERM)):
+            yield
+    else:
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            loop.add_signal_handler(number, end, number)
+        yield
+
+
+@contextmanager
+def closing_console(end: Callable[[], object]) -> Iterator[Callable[[int], bool]]:
+    """Windows tells of a closing window on another thread, and ends the process as soon as that is answered."""
+    import ctypes
+
+    has_ended = threading.Event()
+
+    def handle(event: int) -> bool:
+        if event == CTRL_C_EVENT:
+            return False
+        end()
+        return has_ended.wait(CLOSING_SECONDS)
+
+    assert sys.platform == "win32"
+    handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(handle)
+    _console_handlers.append(handler)
+    ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
     try:
-        await app.run_async()
+        yield handler
     finally:
-        # Here, where the handlers still stand: a closing terminal may send its signal twice.
-        for message in app.copies.close(app.sessions_to_save, app.documents):
-            tell(message)
+        has_ended.set()

@@ -98,8 +98,8 @@ def load(kernel: Kernel, is_light: bool, agent: Agent, batch: SeedBatch) -> None
             log.info("compiling this rule, which takes some seconds%s", ", this once" if cache_folder() else "")
             import_module("engine.runtime.references")
             _register_helpers(dispatcher.py_func)
-            # Vector instructions help only the sums over features, and the search for them is slow.
-            vectorizing = _configured(SLP_VECTORIZE=kernel.has_features, LOOP_VECTORIZE=kernel.has_features)
+            # The search for vector instructions is slow, and finds only the sums over features, side by side.
+            vectorizing = _configured(SLP_VECTORIZE=kernel.has_features, LOOP_VECTORIZE=False)
             with suppress(OSError), vectorizing, _without_collecting():  # a full disk loses only the cache
                 dispatcher.compile(signature)
         _compiled[kernel] = dispatcher.overloads[signature].entry_point

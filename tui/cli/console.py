@@ -1,5 +1,6 @@
 """Writing to the terminal, or to whatever stands in for it."""
 
+import errno
 import os
 import signal
 import sys
@@ -29,7 +30,8 @@ def say(*lines: str) -> None:
         click.echo(to_ascii(text) if is_ascii() else text)
     except OSError as error:
         _discard(sys.stdout)
-        if not isinstance(error, BrokenPipeError):
+        # On Windows, writing to a closed pipe is an invalid argument.
+        if not (isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)):
             raise InputError(f"cannot write the output: {error.strerror}") from None
 
 

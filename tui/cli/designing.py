@@ -1,7 +1,6 @@
 """The commands about level files: `check`, `new` and `levels`."""
 
 import re
-import shlex
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,7 +15,7 @@ from engine.level.level import Kind, Level
 from engine.level.reading import Overrides, load_level, read_level
 from engine.level.reading.rules import RULES
 from engine.options import parse_option
-from engine.wording import counted, listed, percent, plain, spelt
+from engine.wording import as_typed_in_a_shell, counted, listed, percent, plain, spelt
 from engine.world.layers import multipliers
 from engine.world.world import World
 from tui.cli.console import say, stopping_at_once
@@ -59,7 +58,9 @@ def check(typed: Typed) -> None:
 def new(typed: Typed) -> None:
     name = typed["file"]
     write_atomically(name, _first_text(typed).encode(), overwrite=False)
-    path = printable(shlex.quote(f"./{name}" if levels.path_of(name) or name.isalpha() or name[0] == "-" else name))
+    path = printable(
+        as_typed_in_a_shell(f"./{name}" if levels.path_of(name) or name.isalpha() or name[0] == "-" else name)
+    )
     say(
         f"Wrote {printable(name)}.",
         f"  gridtui {path}       watch it being learnt",

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -16,6 +17,8 @@ from tui.session.session import Session
 
 # A save is taken as finished after this many quiet milliseconds, or this many in all.
 QUIET, LONGEST = 25, 400
+# Under WSL the watcher misses a second save in the same second, so the file itself is looked at this often.
+RECHECK = 1000
 
 
 async def watch_level(session: Session, wake: Callable[[], None]) -> None:
@@ -30,18 +33,26 @@ async def watch_level(session: Session, wake: Callable[[], None]) -> None:
 
 
 async def _watch(path: Path, session: Session, wake: Callable[[], None], stop: threading.Event) -> None:
-    watchfiles = await off_thread(_import_watchfiles)
-    # Editors save by renaming, which would end a watch on the file itself.
+    # Editors save by renaming, which would end a watch on the file itself. macOS and Windows ignore case in names.
     files = {path.absolute(), path.resolve()}
-    names, folders = {file.name for file in files}, {file.parent for file in files}
-    watch = partial(watchfiles.awatch, step=QUIET, debounce=LONGEST, recursive=False, stop_event=stop)
+    names, folders, stamp = {file.name.casefold() for file in files}, {file.parent for file in files}, _stamp(path)
+    timing = {"step": QUIET, "debounce": LONGEST, "rust_timeout": RECHECK, "yield_on_timeout": True}
     try:
-        async for _ in watch(*folders, watch_filter=lambda _, changed: Path(changed).name in names):
-            await reload(session)
-            wake()
-    except (OSError, RuntimeError) as error:
+        watch = partial((await off_thread(_import_watchfiles)).awatch, recursive=False, stop_event=stop, **timing)
+        async for changes in watch(*folders, watch_filter=lambda _, changed: Path(changed).name.casefold() in names):
+            before, stamp = stamp, _stamp(path)
+            if changes or stamp != before:
+                await reload(session)
+                wake()
+    except (ImportError, OSError, RuntimeError) as error:
         session.file_problem = f"The file cannot be watched, so saves will not show: {printable(str(error))}"
         wake()
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        return (status := path.stat()).st_mtime_ns, status.st_size
+    return None
 
 
 def _import_watchfiles() -> ModuleType:

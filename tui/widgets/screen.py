@@ -27,6 +27,9 @@ from tui.widgets.clock import FrameClock
 
 # The keys that steer. The diagonals are where a number pad has them.
 MOVE_KEYS = dict(zip(("up", "right", "down", "left", "pageup", "pagedown", "end", "home"), KING_MOVES, strict=True))
+# Up, right, down and left, for `arrow_keys`.
+PAN_KEYS = ("K", "L", "J", "H")
+LEAP_KEYS = ("left_curly_bracket", "greater_than_sign", "right_curly_bracket", "less_than_sign")
 BRANDED_FROM = 110  # columns
 
 Hints = Sequence[tuple[str, str]]
@@ -41,11 +44,14 @@ class KeyAction(NamedTuple):
     listed: bool = True  # in the palette
 
 
-def arrow_keys(prefix: str, shown: str, title: str, run: Callable[..., object], group: str) -> list[KeyAction]:
-    """Help lists the first for all four."""
+def arrow_keys(
+    prefix: str, shown: str, title: str, run: Callable[..., object], group: str, others: Sequence[str] = ("",) * 4
+) -> list[KeyAction]:
+    """Help lists the first for all four. `others` do the same, since Terminal.app sends few arrows with modifiers."""
+    keys = (f"{prefix}{move.name},{other}".rstrip(",") for move, other in zip(STRAIGHT_MOVES, others, strict=True))
     return [
-        KeyAction(prefix + move.name, "" if index else shown, title, partial(run, move=move), group, listed=False)
-        for index, move in enumerate(STRAIGHT_MOVES)
+        KeyAction(key, "" if index else shown, title, partial(run, move=move), group, listed=False)
+        for index, (key, move) in enumerate(zip(keys, STRAIGHT_MOVES, strict=True))
     ]
 
 

@@ -193,7 +193,7 @@ def _refuse_repeats(written: CellGrid, legend: Legend) -> None:
     places = ((line, at.start()) for line in written.lines for at in re.finditer(re.escape(symbol), line.text))
     for line, offset in islice(places, 1, 2):
         message = f"a {legend.format.name} grid needs exactly one {symbol}, its goal; remove the others"
-        raise line.error(f"{message}, or use --tile '{symbol}=floor' and --goal R,C", offset + 1)
+        raise line.error(f"{message}, or use --tile {symbol}=floor and --goal R,C", offset + 1)
 
 
 def _spelled(written: CellGrid, tile_set: TileSet) -> list[str]:

@@ -46,7 +46,7 @@ def settings_from(overrides: Overrides) -> list[Setting]:
     for tile in overrides.tiles:
         symbol, _, kind = tile.rpartition("=")
         if not symbol:
-            raise InputError(f"--tile {shown(tile)}: write SYMBOL=KIND, as in --tile '*=wall'")
+            raise InputError(f"--tile {shown(tile)}: write SYMBOL=KIND, as in --tile x=wall")
         settings += _settings(("tiles", symbol.strip() or symbol, "kind"), kind.strip(), f"--tile {shown(tile)}: ")
     for change in overrides.sets:
         if not (match := re.fullmatch(r"""(tiles\.["']?=[^=]*|[^=]+)=(.*)""", change, re.DOTALL)):

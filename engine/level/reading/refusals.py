@@ -12,7 +12,7 @@ from engine.level.reading.formats import DIGITS, NATIVE, NUMBER, REWARDS
 from engine.level.reading.legend import FIELD, Definitions, Legend
 from engine.level.reading.lines import FENCE, Line, shown
 from engine.level.reading.rules import RULES, is_drawable
-from engine.wording import listed
+from engine.wording import as_typed_in_a_shell, listed
 
 _SAMPLE_LINES, _SAMPLE_WIDTH = 50, 200
 _MOST_LISTED = 12
@@ -178,6 +178,6 @@ def _remedy(symbols: Sequence[str], legend: Legend) -> str:
     pronoun = "it" if len(symbols) == 1 else "each"
     if not tiles:
         return f"replace {pronoun} with one of {known}"
-    option = "--tile " + (f'"{tiles[0]}=wall"' if tiles[0] == "'" else f"'{tiles[0]}=wall'")
+    option = as_typed_in_a_shell("--tile", f"{tiles[0]}=wall")
     which = pronoun if len(tiles) == len(symbols) else listed(tiles)
     return f"use one of {known}, or give {which} a kind with {option} (or floor, hole…) or [tiles]"

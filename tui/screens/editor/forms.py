@@ -74,8 +74,8 @@ def _own_fields(tile: Tile) -> list[Field]:
         Kind.MONSTER: [
             Field("walk", tile.walk, (AT_RANDOM, *DIRECTIONS), "At random, or a patrol's first way.", False)
         ],
-        Kind.DOOR: [Field("key", tile.key, help="The symbol that opens it. L links one door to one key.")],
-        Kind.PORTAL: [Field("to", tile.to, help="The symbol of its far end. L links one portal to one cell.")],
+        Kind.DOOR: [Field("key", tile.key, help="The symbol that opens it. c connects one door to one key.")],
+        Kind.PORTAL: [Field("to", tile.to, help="The symbol of its far end. c connects one portal to one cell.")],
         Kind.WALL: [
             Field("from", _text(tile.from_), MOVES, "The move of a run from which it stands."),
             Field("until", _text(tile.until), MOVES, "The move of a run until which it stands."),

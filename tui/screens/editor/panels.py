@@ -31,7 +31,7 @@ KEYS = (
     ("f", "fill"),
     ("r", "rectangle"),
     ("a", "add tile"),
-    ("L", "link"),
+    ("c", "connect"),
     ("l", "layers"),
     ("z Z", "zoom"),
     ("esc", "back"),
@@ -39,7 +39,7 @@ KEYS = (
 MOUSE = (("drag", "paint"), ("right drag", "erase"))
 MORE_KEYS = (("U", "redo"), ("n", "name, about"), ("A", "save as"))
 PEN_KEYS = (("?", "help"), ("arrows", "draw"), ("1-9", "brush"), ("d", "lift the pen"))
-LINK_KEYS = (("?", "help"), ("arrows", "go to the other end"), ("space", "link it"), ("esc", "cancel"))
+LINK_KEYS = (("?", "help"), ("arrows", "go to the other end"), ("space", "connect it"), ("esc", "cancel"))
 RECTANGLE_KEYS = (("?", "help"), ("arrows", "stretch"), ("r", "paint it"), ("x", "erase it"), ("esc", "cancel"))
 
 

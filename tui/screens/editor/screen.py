@@ -31,7 +31,7 @@ from tui.session.session import Opening, Session
 from tui.widgets import saving
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, panel, set_title
-from tui.widgets.screen import Hints, KeyAction, Page, arrow_keys
+from tui.widgets.screen import LEAP_KEYS, PAN_KEYS, Hints, KeyAction, Page, arrow_keys
 
 LEAP = 10
 PAINT, LEVEL, LOOK, FILE = "Paint", "The level", "Look", "Play and save"
@@ -45,7 +45,14 @@ class EditorScreen(Page):
     ROOMY = Size(90, 30)
     ACTIONS = (
         *arrow_keys("", "arrows", "Move the cursor", lambda s, move: s.move_cursor(move, 1), PAINT),
-        *arrow_keys("ctrl+", "ctrl+↑", "Move ten cells", lambda s, move: s.move_cursor(move, LEAP), PAINT),
+        *arrow_keys(
+            "ctrl+",
+            "ctrl+↑",
+            "Move ten cells (or < > { })",
+            lambda s, move: s.move_cursor(move, LEAP),
+            PAINT,
+            LEAP_KEYS,
+        ),
         KeyAction("", "1-9", "Pick a brush", lambda _: None, PAINT, listed=False),
         *(KeyAction(str(at + 1), "", "Pick a brush", partial(_pick, at)) for at in range(NUMBERED)),
         KeyAction("tab", "tab", "Next brush", lambda s: s.tools.next_brush(1), PAINT),
@@ -55,7 +62,7 @@ class EditorScreen(Page):
         KeyAction("d", "d", "Draw while moving, or stop", lambda s: s.tools.toggle_pen(), PAINT),
         KeyAction("r", "r", "Rectangle, corner to corner", lambda s: s.tools.rectangle(), PAINT),
         KeyAction("f", "f", "Fill", lambda s: s.tools.fill(), PAINT),
-        KeyAction("L", "L", "Link a portal or a door", lambda s: s.tools.link(), PAINT),
+        KeyAction("c", "c", "Connect a portal or a door", lambda s: s.tools.link(), PAINT),
         KeyAction("u,ctrl+z", "u", "Undo", lambda s: s.undo(), PAINT),
         KeyAction("U,ctrl+y", "U", "Redo", lambda s: s.redo(), PAINT),
         KeyAction("s", "s", "Rules", lambda s: s.app.push_screen(forms.rules(s.tools)), LEVEL),
@@ -73,7 +80,9 @@ class EditorScreen(Page):
         KeyAction("l", "l", "The route's next layer", lambda s: s.next_layer(), LOOK),
         KeyAction("z", "z", "Zoom in", lambda s: s.zoom(1), LOOK),
         KeyAction("Z", "Z", "Zoom out", lambda s: s.zoom(-1), LOOK),
-        *arrow_keys("shift+", "shift+↑", "Pan (or the wheel)", lambda s, move: s.board.pan_toward(move), LOOK),
+        *arrow_keys(
+            "shift+", "shift+↑", "Pan (or HJKL, the wheel)", lambda s, move: s.board.pan_toward(move), LOOK, PAN_KEYS
+        ),
     )
     HELP = """\
 Mouse: drag to paint, and drag with the right button to erase. Click a tile in the palette to pick it.

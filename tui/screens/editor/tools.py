@@ -90,7 +90,9 @@ class DrawingTools:
             self.pen, self.corner, self.linking = None, None, self.cursor
         else:
             self.linking = None
-            raise InputError("Put the cursor on a portal or a door first. Then L links it to its far end or its key.")
+            raise InputError(
+                "Put the cursor on a portal or a door first. Then c connects it to its far end or its key."
+            )
 
     def _can_link(self, cell: Cell) -> bool:
         return cell == self._inside(cell) and self.level.tile_at(cell).kind in LINKED_TO

@@ -37,7 +37,7 @@ async def test_a_portal_asks_where_it_leads():
 
 async def test_linking_pairs_one_door_with_one_key():
     async with editing("DKSKDG\n") as game:
-        await press(game, "L", "right", "space")
+        await press(game, "c", "right", "space")
         level = as_saved(game)
         assert level.grid == ("AaSKDG",) and (level.tiles["A"].key, level.tiles["D"].key) == ("a", "K")
         await press(game, "u")
