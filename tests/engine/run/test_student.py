@@ -2,9 +2,11 @@ import pytest
 
 from engine.algorithms.registry import STUDENT
 from engine.errors import InputError
+from engine.isolation import StudentError
+from engine.run.rule_process import Unanswered
 from engine.run.run import Run
 from engine.run.saved import load_run, save_run
-from engine.run.student import RuleError, load_rule
+from engine.run.student import load_rule
 from engine.settings import settle
 from engine.training import train
 from tests.engine.runs import WORLDS, bits, settings_of
@@ -71,7 +73,7 @@ def test_an_exception_has_its_line_and_the_run_stands_before_that_move(rule_of):
     rule = rule_of(RULE.format("row.max() + 0 / (not step.done)"))
     run, straight = (Run(WORLD, SETTINGS, student=rule) for _ in range(2))
     for _ in range(2):
-        with pytest.raises(RuleError, match=r"rule.py: line 4: ZeroDivisionError: .*0 / \(not step.done\)"):
+        with pytest.raises(StudentError, match=r"rule.py: line 4: ZeroDivisionError: .*0 / \(not step.done\)"):
             run.advance(1000)
     straight.advance(run.step)
     assert run.step == run.furthest > 0 and bits(run.state) == bits(straight.state)
@@ -83,7 +85,7 @@ def test_an_exception_has_its_line_and_the_run_stands_before_that_move(rule_of):
 def test_a_driven_move_that_fails_leaves_the_run_usable(rule_of):
     run = Run(WORLD, SETTINGS, student=rule_of(RULE.format("1 / (step.next_action != 1)")))
     run.drive(0)
-    with pytest.raises(RuleError):
+    with pytest.raises(StudentError):
         run.drive(RIGHT)
     run.drive(0)
     assert run.state.tables["visits"].sum() == run.step == run.furthest
@@ -92,7 +94,8 @@ def test_a_driven_move_that_fails_leaves_the_run_usable(rule_of):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("q[step.state, step.action] = 1", "line 2: .*return the new value instead of writing to q"),
+        ("q[step.state] += 1", "line 1: update changed a value other than"),
+        ("import os; os._exit(7)", "ended without warning, with status 7"),
         ("pass", "line 1: update returned None"),
         ("return q[step.state]", "update returned array"),
         ("return float('nan')", "update returned nan"),
@@ -102,7 +105,7 @@ def test_a_driven_move_that_fails_leaves_the_run_usable(rule_of):
     ],
 )
 def test_a_bad_update_is_explained(rule_of, body, message):
-    with pytest.raises(RuleError, match=message):
+    with pytest.raises(StudentError, match=message):
         train(WORLD, SETTINGS, student=rule_of(f"def update(q, step):\n    {body}\n"))
 
 
@@ -184,3 +187,31 @@ def test_a_new_future_asks_the_rule_again_and_leaves_the_old_one_whole(rule_of):
     run.drive(RIGHT)
     old.seek(1)
     assert (run.state.updates[0].new, old.state.updates[0].new) == (11, 1)
+
+
+@pytest.mark.parametrize("ending", ["", "return q", "return q[step.state, step.action]"])
+def test_a_rule_may_write_in_place(rule_of, ending):
+    text = RULE.format("row.max()").replace("return old +", "q[step.state, step.action] +=") + f"    {ending}\n"
+    assert train(WORLD, SETTINGS, student=rule_of(text, "q-learning")).difference is None
+
+
+def test_after_going_back_the_rule_sees_the_table_as_it_was(rule_of):
+    run = Run(WORLD, SETTINGS, student=rule_of("def update(q, step):\n    return q.max() + 1"))
+    run.advance(10)
+    run.seek(0)
+    run.drive(RIGHT)
+    assert run.state.q.max() == 1
+
+
+def test_a_screen_never_waits_for_a_slow_rule_and_asks_it_once(rule_of, tmp_path):
+    gate = tmp_path / "gate"
+    wait = f"    import os\n    while not os.path.exists({str(gate)!r}): pass\n    return"
+    run = Run(WORLD, SETTINGS, student=rule_of(COUNTING.replace("    return", wait)), waits=False)
+    for _ in range(2):
+        with pytest.raises(Unanswered):
+            run.advance(1)
+    assert run.step == 0 and run.student.is_at_work
+    gate.touch()
+    run.student.ask.waits = True
+    run.advance(1)
+    assert run.state.updates[0].new == 1
