@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from inspect import isawaitable
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from textual import events
 from textual.app import SystemCommand
@@ -29,6 +29,9 @@ from tui.widgets import saving
 from tui.widgets.dialogs import Choice, Help
 from tui.widgets.screen import GameScreen, KeyAction, bindings_of
 from tui.widgets.themes import AsciiOnly, theme_of
+
+if TYPE_CHECKING:
+    from tui.session.script import ScriptOpening
 
 # Few enough that collecting them fits in a frame.
 YOUNG_OBJECTS = 2000
@@ -73,7 +76,9 @@ class GridApp(Navigator):
 
     async def on_mount(self) -> None:
         opening = self.opening
-        if opening.edit and opening.file:
+        if hasattr(opening, "script"):  # told without its class, which is slow to import
+            await self.watch_script(cast("ScriptOpening", opening))
+        elif opening.edit and opening.file:
             await self.edit(Document(opening.file))
         elif opening.stage and opening.file:
             await self.play_stage(opening.file, opening.stage)
@@ -132,6 +137,16 @@ class GridApp(Navigator):
         if session.run_file and session not in self.sessions_to_save:
             self.sessions_to_save.append(session)
         await self.push_screen(PlayScreen(session, from_editor))
+
+    async def watch_script(self, opening: "ScriptOpening") -> None:
+        """In place of whichever screen showed the script before."""
+        from tui.screens.play.script import ScriptScreen, StartingScreen
+        from tui.session.script import ScriptSession
+
+        has_moves = bool(opening.script.stretches)
+        screen = ScriptScreen(ScriptSession(opening, self.clock)) if has_moves else StartingScreen(opening)
+        is_shown = isinstance(self.screen, ScriptScreen | StartingScreen)
+        await (self.switch_screen(screen) if is_shown else self.push_screen(screen))
 
     async def play_stage(self, file: LevelFile, stage: Stage) -> None:
         from tui.screens.campaign.stage_screen import StageScreen

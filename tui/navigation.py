@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 from textual.screen import Screen
@@ -15,6 +15,9 @@ from engine.level.reading import LevelFile
 from tui.session.document import Document
 from tui.session.recovery.copies import RecoveryCopies
 from tui.session.session import Opening, Session
+
+if TYPE_CHECKING:
+    from tui.session.script import ScriptOpening
 
 
 class Navigator(App[None]):
@@ -33,6 +36,9 @@ class Navigator(App[None]):
 
     @abstractmethod
     async def play(self, session: Session, from_editor: bool = False) -> None: ...
+
+    @abstractmethod
+    async def watch_script(self, opening: "ScriptOpening") -> None: ...
 
     @abstractmethod
     async def play_stage(self, file: LevelFile, stage: Stage) -> None: ...
