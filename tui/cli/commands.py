@@ -4,14 +4,16 @@ from pathlib import Path
 
 import click
 
-from tui.cli.flags import LEARNER, RULES, Flag, Typed, command, notice, output
+from tui.cli.flags import ACTIONS_HELP, LEARNER, RULES, Flag, Typed, command, notice, output
 
 LEVEL = click.Argument(["level"])
 JSON = Flag("--json", "Print one JSON object instead.")
 ASCII = Flag("--ascii", "Use ASCII characters only.")
 PAUSED = Flag("--paused", "Wait for a key before the first move.")
 AGAINST = Flag("--against", "Stop where your_rule.py first differs from q-learning, sarsa or expected-sarsa.", "RULE")
-LOOK = (ASCII, Flag("--light", "Use the light theme."), Flag("--reduced-motion", "Turn off gliding and effects."))
+VS = Flag("--vs", "Put a second learner beside the first, as in sarsa or sarsa:alpha=0.1.", "AGENT")
+LIGHT = Flag("--light", "Use the light theme.")
+LOOK = (ASCII, LIGHT, Flag("--reduced-motion", "Turn off gliding and effects."))
 FILE = click.Argument(["file"])
 BOARD_SVG = output("--svg", "Draw the board as SVG.")
 SHOW = Flag(
@@ -29,6 +31,8 @@ CURVE = Flag(
 )
 LAYER = Flag("--layer", "The layer to show, counting from 0. By default the one where episodes begin.", "N", type=int)
 AT = Flag("--at", "Use the walls that stand after this many moves. By default the last layout.", "MOVE", type=int)
+TABLE = Flag("--table", "The variable that holds the table, when that is not clear.", "NAME")
+SECONDS = click.FloatRange(0, min_open=True)
 MOST_THREADS = 1024
 
 
@@ -40,7 +44,7 @@ def _version(_: click.Context) -> str:
 
 @command(
     click.Argument(["level"], required=False),
-    Flag("--vs", "Put a second learner beside the first, as in sarsa or sarsa:alpha=0.1.", "AGENT"),
+    VS,
     PAUSED,
     AGAINST,
     output("--save", "Keep the run in this file on quitting."),
@@ -92,7 +96,8 @@ def train(typed: Typed) -> int:
 @command(
     LEVEL,
     Flag("--epsilon", "Find the best policy that still explores this often.", "X"),
-    Flag("--follow", "Evaluate this policy instead: random or optimal.", "NAME"),
+    Flag("--follow", "Evaluate this policy instead: random, optimal, or a file with a table or arrows.", "NAME"),
+    Flag("--actions", ACTIONS_HELP, "A,B"),
     Flag("--sweeps", "Stop after this many synchronous sweeps from zero.", "K", type=int),
     Flag("--gamma", "Discount, in place of the level's.", "X"),
     Flag("--max-steps", "Count only the episodes that reach a goal within this many moves as successes.", "N"),
@@ -114,7 +119,7 @@ def solve(typed: Typed) -> None:
 
 @command(
     LEVEL,
-    Flag("--agents --agent", "Who takes part, as in sarsa,sarsa:n=4. By default q-learning,sarsa.", "A,B"),
+    Flag("--agents --agent", "Who takes part, as in sarsa,sarsa:n=4,my_rule.py. By default q-learning,sarsa.", "A,B"),
     Flag("--runs", "Seeds for each. By default 200.", "N", type=int),
     Flag("--sweep", "Values of an option or rule, as in alpha=0.1,0.5. Repeatable.", "KEY=A,B", multiple=True),
     Flag("--threads", "By default one a core. Never changes a result.", "N", type=click.IntRange(1, MOST_THREADS)),
@@ -174,6 +179,59 @@ def resume(typed: Typed) -> int:
     return launching.resume(typed)
 
 
+@command(
+    click.Argument(["script"], metavar="SCRIPT.py"),
+    TABLE,
+    Flag("--against", "The rule that it should follow: q-learning, sarsa or expected-sarsa.", "RULE"),
+    PAUSED,
+    *LOOK,
+)
+def watch(typed: Typed) -> int:
+    """Show an unchanged Gymnasium training script on the board.
+
+    It stops at the first update that no rule fits, and names the likely mistake.
+    """
+    from tui.cli import launching
+
+    return launching.watch(typed)
+
+
+watch.params.insert(1, click.Argument(["arguments"], nargs=-1, metavar="[-- ARGS]"))
+
+
+@command(
+    click.Argument(["files"], nargs=-1, required=True, type=Path, metavar="FILE..."),
+    Flag("--against", "The rule that was set: q-learning, sarsa or expected-sarsa.", "RULE"),
+    Flag("--timeout", "The time that each file may take. By default 120.", "SECONDS", type=SECONDS),
+    TABLE,
+    output("--csv", "Write a row for each file."),
+    JSON,
+    ASCII,
+)
+def grade(typed: Typed) -> int:
+    """Check students' scripts and update rules, or folders of them.
+
+    Each file runs with your permissions. This is not a sandbox.
+    """
+    from tui.cli import grading
+
+    return grading.grade(typed)
+
+
+@command(LEVEL, VS, LIGHT, *LEARNER, *RULES)
+def record(typed: Typed) -> None:
+    """Write a run as an animated .gif, or as an .html page that plays it.
+
+    LEVEL may also be a saved run.
+    """
+    from tui.cli import recording
+
+    recording.record(typed)
+
+
+record.params.insert(1, FILE)
+
+
 @command(None, JSON, ASCII)
 def levels(typed: Typed) -> None:
     """List the bundled levels."""
@@ -182,5 +240,5 @@ def levels(typed: Typed) -> None:
     designing.list_levels(typed)
 
 
-play.listed = (train, solve, compare, check, new, edit, resume, levels)
+play.listed = (train, solve, compare, check, new, edit, resume, record, watch, grade, levels)
 COMMANDS = {str(listed.name): listed for listed in play.listed}

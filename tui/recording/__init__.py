@@ -1,0 +1,1 @@
+"""A run as an animation, painted as the app paints it."""
