@@ -12,12 +12,14 @@ from pathlib import Path
 import pytest
 
 import engine
+from engine.homework.mistakes import SLIPS
+from tests.engine.homework.submissions import WRONG
 from tui.cli import main
 from tui.cli.commands import COMMANDS, play
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
-HEADLESS = COMMANDS.keys() - {"edit", "resume"}
+HEADLESS = COMMANDS.keys() - {"edit", "resume", "watch"}
 
 
 def text_of(page):
@@ -42,7 +44,7 @@ def run_commands(lines):
             assert main(words[1:]) == line.endswith("# exits with 1"), line
 
 
-@pytest.mark.parametrize("page", ["commands.md", "python.md"])
+@pytest.mark.parametrize("page", ["commands.md", "python.md", "students.md"])
 def test_examples_run(page, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     names = {}
@@ -53,9 +55,14 @@ def test_examples_run(page, monkeypatch, tmp_path):
             run_commands(code)
 
 
+def test_every_mistake_that_the_tests_name_is_documented():
+    names = {one.mistake for one in WRONG.values()} | {slip.name for slip in SLIPS}
+    assert names <= set(re.findall(r"`([a-z-]+)`", text_of("students.md")))
+
+
 def test_every_option_is_documented():
     options = {option.opts[0] for command in (play, *COMMANDS.values()) for option in command.params}
-    documented = set(re.findall(r"--[a-z0-9-]+", text_of("commands.md")))
+    documented = set(re.findall(r"--[a-z0-9-]+", text_of("commands.md") + text_of("students.md")))
     assert {option for option in options if option.startswith("--")} <= documented
 
 
