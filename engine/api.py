@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -23,10 +23,13 @@ from engine.experiment.experiment import Experiment
 from engine.level.consistency import check_discount
 from engine.level.reading import Overrides, load_level, read_level, with_rule
 from engine.options import Value, parse_option, respelt
-from engine.run.student import StudentRule, UpdateFunction, load_rule, reference_rule
+from engine.run.student import StudentRule, load_rule, reference_rule
+from engine.run.update_function import UpdateFunction
 from engine.settings import Request, Settings, parse_agent, parse_options
 from engine.solver.optimal import followed_chances
+from engine.wording import counted, plain, spelt
 from engine.world.building import build_world
+from engine.world.table_files import with_tables
 from engine.world.world import World
 
 if TYPE_CHECKING:
@@ -59,7 +62,7 @@ def train(
 ) -> training.Training:
     """Train one learner. `agent` is a rule's name, an `update(q, step)` function or a Python file that has one."""
     world = load(level)
-    request, student = set_up(agent, against, options)
+    request, student = set_up(agent, against, with_tables(world, options))
     return training.train(world, request.settings(world), request=request, student=student, layer=layer)
 
 
@@ -76,6 +79,23 @@ class Exact:
     gamma: float
     max_steps: int | None  # within which `success` is measured
     by_state: solver.Solution
+    world: World
+    layer: int
+    epsilon: float
+    follow: str | None
+    sweeps: int | None
+
+    @property
+    def subject(self) -> str:
+        explores = f" that explores with epsilon {spelt(self.epsilon)}" if self.epsilon else ""
+        policy = f"the {self.follow or 'best'} policy{explores}"
+        if self.sweeps is None:
+            return f"exact values of {policy}"
+        return f"{counted(self.sweeps, 'sweep')} toward the values of {policy}"
+
+    def __repr__(self) -> str:
+        figures = f"start_value {plain(self.start_value, 6)}, success {plain(self.success)}"
+        return f"<{self.subject} on {self.world.level.name or 'a level'}: {figures}>"
 
 
 def solve(
@@ -83,7 +103,8 @@ def solve(
     *,
     gamma: float | None = None,
     epsilon: float | None = None,
-    follow: str | None = None,
+    follow: object = None,
+    actions: str | Sequence[str] | None = None,
     sweeps: int | None = None,
     max_steps: int | None = None,
     layer: int = 0,
@@ -95,16 +116,19 @@ def solve(
     check_discount(world.level, discount)
     to_grid = partial(world.to_grid, layer=world.check_layer(layer))
     limit = None if max_steps is None else int(parse_option("max_steps", max_steps))
-    found, followed = _solution(world, discount, epsilon, follow, sweeps)
+    given = with_tables(world, {"follow": follow, "actions": actions})["follow"]
+    policy = None if given is None else cast(str, parse_option("follow", given))
+    found, followed = _solution(world, discount, epsilon, policy, sweeps)
     if limit is not None:
         found = replace(found, success=float(solver.Episodes(world, followed[None]).successes(limit)[0]))
-    grids = to_grid(found.values), to_grid(found.q), to_grid(found.best, False)
-    return Exact(*grids, found.start_value, found.success, found.notes, discount, limit, found)
+    values, q, best = to_grid(found.values), to_grid(found.q), to_grid(found.best, False)
+    asked = world, layer, float(epsilon or 0), policy, sweeps
+    return Exact(values, q, best, found.start_value, found.success, found.notes, discount, limit, found, *asked)
 
 
 def compare(
     level: Source,
-    agents: str | Sequence[str] = RIVALS,
+    agents: AgentChoice | Sequence[AgentChoice] = RIVALS,
     runs: int = RUNS,
     sweep: Mapping[str, Sequence[object]] | None = None,
     *,
@@ -121,13 +145,16 @@ def compare(
     return experiment.results
 
 
-def make_env(level: Source, *, render_mode: str | None = None, max_steps: int | None = None) -> GridEnv:
-    """The level as a Gymnasium environment."""
+def make_env(
+    level: Source, *, render_mode: str | None = None, max_steps: int | None = None, **rules: object
+) -> GridEnv:
+    """The level as a Gymnasium environment. Other keywords override its rules, as in `load`."""
     try:
         from engine.world.gym import GridEnv
     except ModuleNotFoundError as error:
         raise ImportError("make_env needs Gymnasium; install it with: pip install gymnasium") from error
-    return GridEnv(load(level), render_mode, max_steps)
+    named = level if isinstance(level, World) else os.fspath(level)
+    return GridEnv(load(level, **rules), render_mode, max_steps, {"level": named, **rules})
 
 
 def layout_of(world: World, at: int | None) -> World:
@@ -148,7 +175,7 @@ def set_up(
 def choose_agent(agent: AgentChoice, against: str | None = None) -> tuple[dict[str, Value], StudentRule | None]:
     """An agent's own options, as in `sarsa:alpha=0.1` or `my_rule.py:alpha=0.1`, and the student's rule if any."""
     if callable(agent):
-        return {"agent": STUDENT.agent}, StudentRule(lambda: agent, reference_rule(against))
+        return {"agent": STUDENT.agent}, StudentRule.of(agent, reference_rule(against))
     if match := _PYTHON_FILE.fullmatch(str(agent)):
         own = parse_agent(Settings.agent + (match[2] or ""))
         return own | {"agent": STUDENT.agent}, load_rule(Path(match[1]), against)
@@ -159,7 +186,7 @@ def choose_agent(agent: AgentChoice, against: str | None = None) -> tuple[dict[s
 
 def plan(
     world: World,
-    agents: str | Sequence[str],
+    agents: AgentChoice | Sequence[AgentChoice],
     runs: int,
     sweep: Mapping[str, Sequence[object]],
     threads: int | None,
@@ -167,18 +194,18 @@ def plan(
     curve: str | None = None,
 ) -> Experiment:
     """An experiment that is checked and ready to run."""
+    agents = [agents] if callable(agents) or isinstance(agents, os.PathLike) else agents
     names = [name.strip() for name in agents.split(",") if name.strip()] if isinstance(agents, str) else agents
     if not names or "agent" in {*options, *sweep}:
         raise InputError("list the agents to compare in --agents, as in q-learning,sarsa")
-    if any(callable(name) or _PYTHON_FILE.fullmatch(str(name)) for name in names):
-        raise InputError("compare runs the built-in rules only; run a rule of your own with train")
-    shared = parse_options(options)
+    owns, students = zip(*map(choose_agent, names), strict=True)
+    shared = parse_options(with_tables(world, options))
     for key, values in sweep.items():
         if isinstance(values, str) or not isinstance(values, Iterable) or not len(values):
             raise InputError(f"the sweep of {key} needs a list of values")
         if respelt(key) in shared:
             raise InputError(f"{key} is both set and swept; keep one of the two")
-    configurations = configurations_of(world, shared, [parse_agent(name) for name in names], sweep)
+    configurations = configurations_of(world, shared, owns, sweep, students)
     threads = None if threads is None else _count("threads", threads, 1)
     choices = [choice_in(checked_curve(curve or "return", configuration.world)) for configuration in configurations]
     return Experiment(configurations, _count("runs", runs, 1), threads, choice=choices[0])
@@ -191,7 +218,7 @@ def _solution(
     if follow is not None and epsilon is not None:
         raise InputError("--follow evaluates a fixed policy, which would ignore --epsilon; keep one of the two")
     explores = 0.0 if epsilon is None else float(parse_option("epsilon", epsilon))
-    chances = None if follow is None else followed_chances(world, str(parse_option("follow", follow)), gamma)
+    chances = None if follow is None else followed_chances(world, follow, gamma)
     if sweeps is not None:
         found = solver.sweeps(world, _count("sweeps", sweeps, 0), gamma, explores, chances)
     else:

@@ -20,6 +20,10 @@ FAMILIES = ("blocks", "tiles", "rbf", "polynomial", "fourier")
 LARGEST_FAMILY = 64
 
 
+class Given(str):
+    """The name of a file that has been read for an option. Only the user can name one; a level cannot."""
+
+
 @dataclass(frozen=True)
 class Option:
     help: str
@@ -67,7 +71,7 @@ OPTIONS = {
     "bonus": Option("Actions are chosen on Q + bonus / (1 + tries).", bounds=(0, MAX_MAGNITUDE)),
     "features": Option("Weighted features in place of a table.", (NONE, *(f"{name}:K" for name in FAMILIES))),
     "follow": Option("A fixed policy to evaluate.", FIXED_POLICIES),
-    "episodes": Option("Episode budget.", bounds=(1, 1e9), whole=True),
+    "episodes": Option("Episode budget.", bounds=(0, 1e9), whole=True),
     "steps": Option("A budget in moves, in place of episodes.", (NONE,), (1, 1e9), whole=True),
     "max_steps": Option("Moves after which an episode is cut.", bounds=(1, 1e9), whole=True),
     "seed": Option("One seed, one run.", bounds=(0, 1e15), whole=True),
@@ -88,6 +92,8 @@ def option_name(spelling: str) -> str:
 
 def parse_option(name: str, given: object) -> Value:
     """The checked value of an option, from text or from a number."""
+    if isinstance(given, Given):
+        return given
     option, word = OPTIONS[name], str(given).strip().lower()
     if word in option.words:
         return word

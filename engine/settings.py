@@ -6,11 +6,15 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from engine.algorithms.registry import Q_LEARNING, Keeps, Rule, is_varied, rule_for, rules_of
+from engine.arrays import Floats
 from engine.errors import InputError
 from engine.level.consistency import check_discount
 from engine.options import NONE, OPTIONS, Value, option_name, parse_option
 from engine.wording import spelt
+from engine.world.given_table import GivenTable
 from engine.world.world import World
 
 Options = Mapping[str, Value]
@@ -55,7 +59,7 @@ class Settings:
     epsilon_decay: float = 1.0
     epsilon_min: float = 0.0
     temperature: float = 1.0
-    q0: float = 0.0
+    q0: float | GivenTable = 0.0
     n: int = 1
     lambda_: float = 0.0
     planning: int = 0
@@ -88,6 +92,14 @@ class Settings:
     def budget(self) -> tuple[int, str]:
         """How many of what."""
         return (self.steps, "move") if self.steps else (self.episodes, "sweep" if self.plans else "episode")
+
+    def first_values(self, world: World) -> Floats:
+        """By state and action. A rule that keeps V alone begins with the highest of a state's."""
+        if not isinstance(self.q0, GivenTable):
+            return np.broadcast_to(float(self.q0), world.allowed.shape)
+        values = self.q0.values_on(world)
+        best = np.where(world.allowed, values, -np.inf).max(axis=1, keepdims=True)
+        return np.broadcast_to(best, values.shape) if self.predicts else values
 
     def in_force(self) -> dict[str, Value]:
         """The options that bear on this run, by their names in level files."""
@@ -215,6 +227,8 @@ def fit(world: World, typed: Options, *, use_level: bool = True) -> Settings:
 
 
 def _refuse_undefined(settings: Settings, options: Options) -> None:
+    if settings.episodes == 0 and not isinstance(settings.q0, GivenTable):
+        raise InputError("episodes must be 1 or more, unless a table is given with --q0 to be judged as it is")
     extensions = [name for name in EXCLUSIVE if _is_set(name, options)]
     if len(extensions) > 1:
         raise InputError(f"{' and '.join(extensions)} each define a different rule and cannot be combined; keep one")

@@ -26,6 +26,7 @@ from engine.run.student import StudentRule
 from engine.runtime.agent import LENGTH, RETURN
 from engine.runtime.records import Update
 from engine.settings import Request, Settings
+from engine.wording import counted
 from engine.world.world import World
 
 SLICE_SECONDS = 0.05
@@ -47,6 +48,12 @@ class Training:
     seconds: float
     request: Request
     layer: int = 0
+
+    def __repr__(self) -> str:
+        state = self.run.state
+        effort = f"{counted(state.now.episode, 'episode')}, {counted(self.steps, 'step')}"
+        effort = counted(self.steps, "sweep") if self.settings.plans else effort
+        return f"<{self.settings.title} on {state.world.level.name or 'a level'}: {effort}>"
 
     @property
     def settings(self) -> Settings:

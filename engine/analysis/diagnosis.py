@@ -73,6 +73,8 @@ class _Run:
     verdict: solver.Verdict
 
     def cause(self) -> Finding:
+        if self.state.now.step == 0 and isinstance(self.state.settings.q0, str):
+            return self._as_given()
         if self.state.settings.plans:
             return self._unfinished_sweeps()
         return (
@@ -91,6 +93,18 @@ class _Run:
 
     def _move(self, state: int, action: int) -> str:
         return f"{self.state.world.actions[action].name} at {self.state.world.describe(state)}"
+
+    def _as_given(self) -> Finding:
+        state, exact = self.state, self.optimum.solution
+        reach = np.flatnonzero(state.greedy_reach)
+        wrong = reach[~exact.best[reach, state.greedy[reach]]]
+        if not len(wrong):
+            return Finding("given", "Each of its arrows ties with the best, but together they lead nowhere.")
+        at = int(wrong[(exact.values[wrong] - exact.q[wrong, state.greedy[wrong]]).argmax()])
+        best = state.world.actions[exact.policy[at]].name
+        count = counted(len(wrong), "state")
+        worst = f"The costliest is {self._move(at, int(state.greedy[at]))}, where {best} is best."
+        return Finding("given", f"In {count} on its way, its arrow is not a best one. {worst}")
 
     def _unfinished_sweeps(self) -> Finding:
         if self.state.has_settled:

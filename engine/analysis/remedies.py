@@ -50,7 +50,7 @@ class Remedy(NamedTuple):
 
 def may_have_remedy(cause: str, settings: Settings) -> bool:
     """A student's own rule is not run more often than they asked for."""
-    return cause not in HOPELESS and settings.rule is not STUDENT and not settings.predicts
+    return cause not in HOPELESS and settings.rule is not STUDENT and not settings.predicts and settings.episodes > 0
 
 
 def find_remedy(run: Run, cause: str, settle: Settle, out_of_time: Callable[[], bool]) -> Remedy | None:
@@ -192,7 +192,8 @@ def _likely(state: LearnerState, cause: str) -> list[Remedy]:
     prize = float(f"{max(0.0, world.reward[world.possible].max()) * payments:.3g}")
     fade = 1 - float(f"{10 / max(settings.episodes, 100):.1g}")
 
-    optimism = Remedy({"q0": prize}, "Every untried move then looks worth a visit.") if prize > settings.q0 else same
+    is_timid = not isinstance(settings.q0, str) and prize > settings.q0
+    optimism = Remedy({"q0": prize}, "Every untried move then looks worth a visit.") if is_timid else same
     bolder = Remedy(
         {**exploring, "epsilon": 0.5 if settings.epsilon < 0.5 else 1.0, "epsilon_decay": 1.0},
         "It then tries other moves far more often.",

@@ -22,6 +22,7 @@ from engine.run.state import greedy_on
 from engine.runtime.agent import EVALUATION, LENGTH, RETURN
 from engine.runtime.seed_batch import EPISODES, NO_RUN, SCORE, SeedBatch
 from engine.settings import Settings
+from engine.wording import counted, percent, plain
 
 EVALUATIONS = 25
 MARKS = 200  # the points of a curve against moves
@@ -142,6 +143,10 @@ class Result:
         # The runs differ in length, so each point is the mean place of the end of one episode.
         gained = episodes if curve == "episodes" else np.cumsum(self.mean_return)
         return Points(np.append(0, np.cumsum(self.mean_length)), np.append(0.0, gained))
+
+    def __repr__(self) -> str:
+        figures = f"late return {plain(float(self.late.mean))}, solved {percent(self.solved)}"
+        return f"<{self.label}, {counted(self.runs, 'run')}: {figures}>"
 
     def __add__(self, other: Self) -> Self:
         summed = (

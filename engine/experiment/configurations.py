@@ -7,6 +7,7 @@ from itertools import product
 from engine.errors import InputError
 from engine.level.reading import with_rule
 from engine.options import OPTIONS, Value, parse_option, respelt
+from engine.run.student import StudentRule
 from engine.settings import Options, Settings, settle_all
 from engine.world.building import build_world
 from engine.world.world import World
@@ -20,6 +21,7 @@ class Configuration:
     world: World
     settings: Settings
     swept: Mapping[str, Value]
+    student: StudentRule | None = None
 
     @property
     def label(self) -> str:
@@ -34,7 +36,11 @@ def parse_sweep(text: str) -> tuple[str, list[str]]:
 
 
 def configurations_of(
-    world: World, shared: Options, agents: Sequence[Options], sweeps: Mapping[str, Sequence[object]] | None = None
+    world: World,
+    shared: Options,
+    agents: Sequence[Options],
+    sweeps: Mapping[str, Sequence[object]] | None = None,
+    students: Sequence[StudentRule | None] = (),
 ) -> list[Configuration]:
     """An agent that has no use for a swept option, or has its own value for it, takes part once."""
     sweeps = sweeps or {}
@@ -50,9 +56,14 @@ def configurations_of(
                 raise InputError(
                     f"{settings.agent} draws no random numbers, so seeds do not differ; use train or solve"
                 )
+            if settings.episodes == 0:
+                raise InputError("with no episodes, seeds do not differ; use train to judge a table")
+            student = students[index] if students else None
             own, in_force = agents[index], settings.in_full()
             swept = {key: value for key, value in options.items() if key in in_force and key not in own} | rules
-            configurations[index, str(swept)] = Configuration(_name(settings, own), variant, settings, swept)
+            configurations[index, str(swept)] = Configuration(
+                _name(student.name if student else settings.agent, own), variant, settings, swept, student
+            )
     if len({configuration.settings.budget[1] for configuration in configurations.values()}) > 1:
         raise InputError("some budgets are in moves and some in episodes, which cannot be compared; use one kind")
     return [configurations[key] for key in sorted(configurations, key=lambda key: key[0])]
@@ -79,5 +90,5 @@ def _with_rules(world: World, rules: Options) -> World:
     return build_world(level) if rules else world
 
 
-def _name(settings: Settings, own: Options) -> str:
-    return ":".join([settings.agent, *(f"{key.replace('_', '-')}={own[key]}" for key in own if key != "agent")])
+def _name(agent: str, own: Options) -> str:
+    return ":".join([agent, *(f"{key.replace('_', '-')}={own[key]}" for key in own if key != "agent")])

@@ -11,6 +11,7 @@ from engine.analysis.curves import Choice
 from engine.errors import InputError
 from engine.experiment.batch import Result, SeedRunner, Trained
 from engine.experiment.configurations import Configuration
+from engine.experiment.student_runner import StudentRunner
 from engine.run.pacing import Pacer
 
 MOST_RUNS = 10_000_000
@@ -64,6 +65,8 @@ class Experiment:
         self._cancelled.set()
 
     def runner_for(self, configuration: Configuration) -> SeedRunner:
+        if configuration.student:
+            return StudentRunner(configuration, self._greedy_trials, self._choice)
         runner = SeedRunner(configuration, self._greedy_trials, self._choice)
         runner.learner.compile()
         return runner

@@ -114,7 +114,7 @@ def largest_reward(world: World) -> float:
 
 def divergent_value(world: World, settings: Settings) -> float:
     horizon = 1 / max(1 - settings.gamma, 1 / LONGEST_HORIZON)
-    return DIVERGENCE * max(largest_reward(world) * horizon, float(np.abs(settings.q0).max()))
+    return DIVERGENCE * max(largest_reward(world) * horizon, float(np.abs(settings.first_values(world)).max()))
 
 
 def features_of(world: World, settings: Settings) -> Features | None:
@@ -204,7 +204,7 @@ def blank_tables(world: World, settings: Settings) -> Tables:
     """The values, as `q`, the weights of any features, and each array of a `Memory`."""
     allowed = np.arange(world.action_count) == 0 if settings.predicts else world.allowed
     q = np.zeros((world.states + 1, world.action_count))
-    q[:-1] = np.where(allowed, settings.q0, -np.inf)
+    q[:-1] = np.where(allowed, settings.first_values(world), -np.inf)
     slots, modelled = move_slots(world, settings), world.states if settings.rule.has_model else 0
     is_timed, is_queued = (settings.rule.keeps is kind for kind in (Keeps.TIMED_MODEL, Keeps.QUEUED_MODEL))
     halves = np.tile(q, (2 if settings.rule.keeps is Keeps.TWO_TABLES else 0, 1))

@@ -15,8 +15,8 @@ from engine.world.world import World
 
 
 def blank_sweep(world: World, settings: Settings) -> Tables:
-    values, policy = np.full(world.states, float(settings.q0)), solver.random_policy(world)
-    q = np.where(world.allowed, values[:, None], -np.inf)
+    q = np.where(world.allowed, settings.first_values(world), -np.inf)
+    values, policy = q.max(axis=1), solver.random_policy(world)
     return _tables_of(Sweep(values, values.copy(), q, False, policy, policy.copy(), evaluated=0, improved=-1))
 
 

@@ -14,7 +14,7 @@ from engine.run.learner import Breakpoint
 from engine.run.state import Curve, LearnerState, Overflow
 from engine.run.student import StudentRule
 from engine.runtime.agent import NO_ACTION
-from engine.settings import Settings
+from engine.settings import FEWEST_EPISODES, Settings
 from engine.world.world import World
 
 
@@ -32,7 +32,7 @@ class Run:
     def __init__(
         self, world: World, settings: Settings, *, student: StudentRule | None = None, waits: bool = True
     ) -> None:
-        self.student, self._waits = student.start() if student else None, waits
+        self.student, self._waits = student.start(waits) if student else None, waits
         self.learner = starting.start(world, settings, student=self.student, waits=waits)
         self.checkpoints = Checkpoints([Checkpoint(self.state.copy(), 0)])
         self.changes: list[Change] = []
@@ -73,7 +73,7 @@ class Run:
     def renew_budget(self) -> None:
         """Allow as much again, from here."""
         settings = self.state.settings
-        self.budget = self.state.now.episode + settings.episodes
+        self.budget = self.state.now.episode + (settings.episodes or FEWEST_EPISODES)
         self.move_budget = self.step + settings.steps if settings.steps else FOREVER
 
     def advance(self, moves: int, last_episode: int = FOREVER, stop_at: Breakpoint | None = None) -> bool:

@@ -127,7 +127,7 @@ class LearnerState:
     @property
     def visited(self) -> Bools:
         """By state. A planner sweeps them all, and features bring news to states where the agent has never been."""
-        if self.settings.plans:
+        if self.settings.plans or isinstance(self.settings.q0, str):  # a given table has values for them all
             return np.ones(self.world.states, dtype=bool)
         visited = self.tables["visits"] > 0
         return self.basis.sharing_with(visited) if self.basis else visited

@@ -12,6 +12,7 @@ from engine.solver.loops import with_loops
 from engine.solver.problem import Problem, best_actions, toward_goal, win_chances
 from engine.solver.solution import Solution, solution_of
 from engine.solver.sweeping import solve_by_sweeps
+from engine.world.given_table import GivenTable
 from engine.world.world import World
 
 
@@ -91,6 +92,8 @@ def _most_successful(problem: Problem, policy: Ints) -> tuple[Ints, Floats]:
 
 def followed_chances(world: World, follow: str, gamma: float) -> Floats:
     """The fixed policy that a prediction evaluates."""
+    if isinstance(follow, GivenTable):
+        return follow.chances_on(world)
     if follow == "optimal":
         # Always by this method, since a seeded run depends on which of the tied actions it takes.
         return chances_of(world, _by_policy_iteration(Problem.of(world, gamma)).policy)

@@ -56,6 +56,10 @@ class World:
     headings: Sequence[Sequence[Action]]  # by action and outcome: the way really taken
     as_meant: Bools  # by outcome: whether it has no slip and no gust
 
+    def __repr__(self) -> str:
+        size = f"{self.level.rows} × {self.level.columns}, {self.states:,} states, {self.action_count} actions"
+        return f"<{self.level.name or 'a level'}: {size}>"
+
     @property
     def states(self) -> int:
         return len(self.cells)

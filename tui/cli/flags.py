@@ -12,6 +12,9 @@ from tui.cli.console import say
 
 Typed = dict[str, Any]
 
+LEARNER_SECTION = "Learner (each beats the level's own)"
+FILES = {"agent": "your_rule.py", "q0": "a table's file", "follow": "a file with a table or a grid of arrows"}
+
 
 class Flag(click.Option):
     def __init__(self, names: str, help: str, metavar: str | None = None, section: str = "Options", **more: Any):
@@ -64,13 +67,13 @@ def output(name: str, help: str) -> Flag:
 
 
 def _learner_flag(name: str) -> Flag:
-    return Flag(f"--{name.replace('_', '-')}", _help(name), _metavar(name), "Learner (each beats the level's own)")
+    return Flag(f"--{name.replace('_', '-')}", _help(name), _metavar(name), LEARNER_SECTION)
 
 
 def _help(name: str) -> str:
     option = OPTIONS[name]
-    choices = [*(["a number"] if option.bounds else []), *option.words, *(["your_rule.py"] if name == "agent" else [])]
-    return f"{option.help[:-1]}: {', '.join(choices[:-1])} or {choices[-1]}." if option.words else option.help
+    choices = [*(["a number"] if option.bounds else []), *option.words, *filter(None, [FILES.get(name)])]
+    return f"{option.help[:-1]}: {', '.join(choices[:-1])} or {choices[-1]}." if choices[1:] else option.help
 
 
 def _metavar(name: str) -> str:
@@ -79,7 +82,7 @@ def _metavar(name: str) -> str:
 
 def learner_options(typed: Typed) -> Typed:
     """The learner options that were given, apart from the agent."""
-    return {name: typed[name] for name in OPTIONS if name != "agent" and typed.get(name) is not None}
+    return {name: typed[name] for name in (*OPTIONS, "actions") if name != "agent" and typed.get(name) is not None}
 
 
 HELP = notice("-h --help", "Show this page.", click.Context.get_help)
@@ -93,4 +96,5 @@ RULES = (
     Flag("--goal", "Put a goal here, in place of the file's own. Repeatable.", "R,C", "Level", multiple=True),
     Flag("--hole", "Add a hole here. Repeatable.", "R,C", "Level", multiple=True),
 )
-LEARNER = [_learner_flag(name) for name in OPTIONS]
+ACTIONS_HELP = "The order of a loaded table's columns, as in left,down,right,up."
+LEARNER = [*map(_learner_flag, OPTIONS), Flag("--actions", ACTIONS_HELP, "A,B", LEARNER_SECTION)]

@@ -1,5 +1,6 @@
 """The `solve` command."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -7,16 +8,17 @@ import numpy as np
 from engine import api
 from engine.arrays import Bools
 from engine.wording import counted, plain
+from engine.world.given_table import GivenTable
 from engine.world.world import World
 from tui.cli import files
 from tui.cli.console import say, stopping_at_once
 from tui.cli.flags import Typed
 from tui.cli.printing import board_lines, grid, heading, layer_keys, numbers, q_grid, say_json, settings_line, wrapped
-from tui.export.states import greedy_path, numbers_board, titled
+from tui.export.drawing import exact_board
 from tui.export.tables import table_csv
-from tui.render.board.scene import Numbers
 from tui.reports.verdicts import winning
 
+ASKED = ("gamma", "epsilon", "follow", "actions", "sweeps", "max_steps")
 OUTPUTS = {"svg": files.PICTURE, "csv": files.TABLE}
 
 
@@ -26,29 +28,13 @@ def solve(typed: Typed) -> None:
     files.check_outputs(typed, OUTPUTS)
     files.choice_for(typed, "show", "svg")
     with stopping_at_once():
-        exact = api.solve(
-            world, **{name: typed[name] for name in ("gamma", "epsilon", "follow", "sweeps", "max_steps")}
-        )
-    files.write(typed["svg"], lambda: _picture(world, layer, exact, typed))
+        exact = api.solve(world, layer=layer, **{name: typed[name] for name in ASKED})
+    files.write(typed["svg"], lambda: exact_board(exact, typed["show"]))
     files.write(typed["csv"], lambda: table_csv(world, exact.by_state.q, exact.by_state.values))
     if typed["json"]:
         say_json(_document(world, layer, exact))
     else:
         say(*_lines(world, layer, exact, typed), *files.written(typed, OUTPUTS))
-
-
-def _explores(typed: Typed) -> bool:
-    return float(typed["epsilon"] or 0) > 0
-
-
-def _subject(typed: Typed) -> str:
-    if typed["follow"]:
-        policy = f"the {typed['follow'].strip().lower()} policy"
-    else:
-        policy = "the best policy" + (f" that explores with epsilon {typed['epsilon']}" if _explores(typed) else "")
-    if typed["sweeps"] is None:
-        return f"exact values of {policy}"
-    return f"{counted(typed['sweeps'], 'sweep')} toward the values of {policy}"
 
 
 def _lines(world: World, layer: int, exact: api.Exact, typed: Typed) -> list[str]:
@@ -59,10 +45,12 @@ def _lines(world: World, layer: int, exact: api.Exact, typed: Typed) -> list[str
     if world.level.can_be_won or not world.level.endless:
         wins = winning(world.level, "ends on a goal")
         sentences.append(f"{whose} {wins}{within} with probability {plain(found.success)}.")
+    if isinstance(exact.follow, GivenTable):
+        sentences.extend(_judged(exact, exact.follow))
     if typed["follow"] or typed["sweeps"] is not None:
         sentences.append("The arrows are greedy on these values, looking one move ahead.")
     return [
-        heading(world.level, _subject(typed)),
+        heading(world.level, exact.subject),
         settings_line({"gamma": exact.gamma}),
         "",
         *board_lines(world, layer, found.values, np.ones(world.states, bool), found.best),
@@ -71,13 +59,12 @@ def _lines(world: World, layer: int, exact: api.Exact, typed: Typed) -> list[str
     ]
 
 
-def _picture(world: World, layer: int, exact: api.Exact, typed: Typed) -> str:
-    """A policy's values, and those after a number of sweeps, are not the highest Q, so Q is not drawn with them."""
-    found, title = exact.by_state, titled(world, _subject(typed))
-    is_greedy = not (typed["follow"] or _explores(typed)) and typed["sweeps"] is None
-    path = () if typed["follow"] else greedy_path(world, found.policy)
-    shown = Numbers(found.q if is_greedy or typed["show"] == "q-values" else None, found.values, best=found.best)
-    return numbers_board(world, layer, shown, path, title, typed["show"])
+def _judged(exact: api.Exact, policy: GivenTable) -> Iterator[str]:
+    best = api.solve(exact.world, gamma=exact.gamma, max_steps=exact.max_steps)
+    value, success = plain(best.start_value, 5), plain(best.success)
+    yield f"The best policy's value is {value}, and its probability {success}."
+    if silent := int((~policy.values_on(exact.world).any(axis=1) & ~exact.world.is_exit).sum()):
+        yield f"It has no usable arrow in {counted(silent, 'state')}, and acts at random there."
 
 
 def _document(world: World, layer: int, exact: api.Exact) -> dict[str, Any]:

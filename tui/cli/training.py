@@ -22,6 +22,7 @@ from engine.runtime.records import Update
 from engine.settings import Settings, as_words
 from engine.training import Training
 from engine.wording import counted, plain
+from engine.world.table_files import with_tables
 from tui.cli import files
 from tui.cli.console import progress, say, stopping_at_once
 from tui.cli.flags import Typed, learner_options
@@ -56,7 +57,7 @@ def train(typed: Typed) -> int:
 
 def _trained(typed: Typed) -> Training:
     world = files.named_world(typed)
-    request, student = api.set_up(typed["agent"], typed["against"], learner_options(typed))
+    request, student = api.set_up(typed["agent"], typed["against"], with_tables(world, learner_options(typed)))
     settings = request.settings(world)
     _refuse_impossible_outputs(settings, typed)
     files.check_outputs(typed, OUTPUTS)
@@ -159,6 +160,9 @@ def _rms_error(state: LearnerState) -> float:
 
 def _effort(state: LearnerState) -> Iterator[str]:
     episodes = state.now.episode
+    if episodes == 0:
+        yield "The table is judged as it was given."
+        return
     if state.settings.plans:
         sweeps = counted(episodes, "sweep")
         yield f"Converged after {sweeps}." if state.has_settled else f"Stopped after {sweeps}, without converging."

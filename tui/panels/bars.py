@@ -146,7 +146,7 @@ def greedy_summary(trainer: Trainer, palette: Palette) -> Line:
     if state.settings.predicts:
         reference = analysis.reference(state)
         return labelled("RMS error", plain(reference.rms_error(state), 3) if reference else "…")
-    if state.now.step == 0:
+    if state.now.step == 0 and not isinstance(state.settings.q0, str):
         return labelled("greedy path:", "none yet")
     is_endless = state.world.level.endless
     if not state.world.drifts and len(state.world.starts) == 1 and not is_endless:

@@ -133,7 +133,7 @@ def learnt_numbers(state: LearnerState) -> Numbers:
     if state.settings.plans:
         visits = None if state.now.step else np.zeros(state.world.states, dtype=int)
         return Numbers(state.q, state.values, visits, shows_q=False)
-    visits = state.visited.astype(int) if state.basis else state.visits
+    visits = state.visited.astype(int) if state.basis or isinstance(state.settings.q0, str) else state.visits
     return Numbers(values=state.q[:, 0], visits=visits) if state.settings.predicts else Numbers(state.q, visits=visits)
 
 

@@ -37,6 +37,8 @@ def key_name(key: str) -> str:
 
 def agent_name(configuration: Configuration) -> str:
     """The same at every value of a sweep."""
+    if configuration.student:
+        return printable(configuration.name)
     idle: dict[str, Any] = {
         key.replace("lambda", "lambda_"): VARIANTS[key] for key in configuration.swept if key in EXTENSIONS
     }

@@ -1,19 +1,14 @@
 """Playing, pausing, stepping and seeking, for one learner or two at once."""
 
-import signal
 import time
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
 from dataclasses import dataclass
-from types import FrameType
 from typing import Literal
 
-from engine.algorithms.registry import STUDENT
 from engine.analysis.breakpoints import Condition, Until, why_never
 from engine.errors import InputError
 from engine.level.level import Cell
-from engine.run import student
+from engine.run.rule_process import Unanswered
 from engine.world.world import World
 from tui.session.trainer import (
     FASTEST_ANIMATED,
@@ -27,32 +22,11 @@ from tui.session.trainer import (
     next_speed,
 )
 
-PATIENCE_SECONDS = 3.0
 WORK_SECONDS = 0.003  # of each tick
 UNHURRIED_SPEED = 1000
 LONGEST_FRAME = 0.25
 NOTICE_SECONDS = 6.0
 QUEUED_PRESSES = 4
-
-
-def _interrupt(_: int, frame: FrameType | None) -> None:
-    if any(caller.f_code.co_filename == student.__file__ for caller, _ in traceback.walk_stack(frame)):
-        raise TimeoutError(f"no answer after {PATIENCE_SECONDS:g} seconds; look for a loop that never ends")
-
-
-@contextmanager
-def _watchdog() -> Iterator[None]:
-    """Stops a student's function that never returns, which would otherwise take the keyboard with it."""
-    if not hasattr(signal, "setitimer"):  # Windows
-        yield
-        return
-    usual = signal.signal(signal.SIGALRM, _interrupt)
-    signal.setitimer(signal.ITIMER_REAL, PATIENCE_SECONDS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, usual)
 
 
 @dataclass(frozen=True)
@@ -124,7 +98,7 @@ class Playback:
         if self.notice and now >= self.notice.until:
             self.notice = None
         for trainer in self.trainers:
-            self._guarded(self._tick_trainer, trainer, elapsed)
+            self._guarded(trainer, self._tick_trainer, trainer, elapsed)
         if self.playing and self.is_over and not self.has_jobs:
             self.playing = self.turbo = False
         self.is_driven &= not self.playing and not self.trainer.state.settings.plans
@@ -151,12 +125,12 @@ class Playback:
         if job and not self.playing:
             trainer.effects.show(trainer.state, self.now, 1.0)
 
-    def _guarded(self, act: Callable[..., None], *arguments: object) -> None:
+    def _guarded(self, trainer: Trainer, act: Callable[..., None], *arguments: object) -> None:
         """A student's mistake or an overflow stops the run and is shown; the app lives."""
-        has_student = any(trainer.state.settings.rule is STUDENT for trainer in self.trainers)
         try:
-            with _watchdog() if has_student else nullcontext():
-                act(*arguments)
+            act(*arguments)
+        except Unanswered:
+            trainer.job = trainer.job or ToStep(trainer.run.step + 1, "waiting for your rule")
         except InputError as error:
             self.pause()
             self.say(error.headline, "bad", float("inf"))
@@ -196,7 +170,7 @@ class Playback:
         self._make_ready()
         for trainer in self.trainers:
             if not trainer.run.is_over:
-                self._guarded(trainer.step, self.now)
+                self._guarded(trainer, trainer.step, self.now)
 
     def finish_episodes(self, count: int) -> None:
         """Quick presses add up, but a held key cannot pile up more than a few."""
@@ -237,7 +211,7 @@ class Playback:
     def drive(self, action: int) -> None:
         self._make_ready()
         for trainer in self.trainers:
-            self._guarded(trainer.drive, action, self.now)
+            self._guarded(trainer, trainer.drive, action, self.now)
 
     # Going back
 

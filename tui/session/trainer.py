@@ -135,6 +135,8 @@ class Trainer:
 
     def _moves_to_hand(self) -> int:
         """How many can be made now without holding up the screen. Sets a thread to work on the next, if need be."""
+        if self.run.student and self.run.student.is_at_work:
+            return 0
         planner = self.run.learner
         if not isinstance(planner, Planner) or self.state.world.reward.size <= QUICK_OUTCOMES or self.state.has_settled:
             return FOREVER
@@ -153,6 +155,11 @@ class Trainer:
             return None
         report = self.analysis.report(state)
         return report.cause if report else None
+
+    @property
+    def can_go_on(self) -> bool:
+        """Whether more training is worth offering once the budget is spent."""
+        return not (self.state.has_settled or self.cause)
 
     @property
     def seeks_advice(self) -> bool:

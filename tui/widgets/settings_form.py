@@ -1,6 +1,7 @@
 """The learner's options as a form."""
 
 import re
+from typing import cast
 
 from engine.algorithms.registry import STUDENT, rules_of
 from engine.errors import InputError
@@ -8,6 +9,7 @@ from engine.level.level import MAX_SIDE, check_size
 from engine.options import OPTIONS, Value, parse_option
 from engine.settings import Options, Settings, fit, overlaid, used_options
 from engine.wording import spelt
+from engine.world.table_files import TAKE_TABLES, with_tables
 from engine.world.world import World
 from tui.widgets.form import Edits, Field
 
@@ -37,16 +39,20 @@ FEATURES = (
 NOTES = {
     "features": " Mid-run, the weights are fitted to what it has learnt.",
     "alpha": " 1/n averages every target so far; visits falls slowly as a cell is visited.",
-    "q0": " Takes effect at the next restart.",
+    "q0": " Or type a table's file. Takes effect at the next restart.",
     "seed": " Mid-run, it reseeds from this step on.",
     "follow": " With none, Monte Carlo learns a policy of its own.",
 }
 
 
-def with_edits(typed: Options, edits: Edits) -> dict[str, Value]:
-    """The options that have been chosen, once a form's edits are counted."""
+def with_edits(typed: Options, edits: Edits, world: World | None = None) -> dict[str, Value]:
+    """The options that have been chosen, once a form's edits are counted. With a world, q0 may name a file."""
     chosen = dict(typed)
     for name, text in edits.items():
+        if name in TAKE_TABLES and name in typed and text == str(typed[name]):
+            continue
+        if name == "q0" and world:
+            text = cast(str, with_tables(world, {name: text})[name])
         if (name, text) == ("follow", NO_POLICY):
             chosen.pop(name, None)
         else:

@@ -20,5 +20,9 @@ def level_entry(number: int) -> str:
     return f"levels/{number}.txt"
 
 
+def given_entry(number: int) -> str:
+    return f"given/{number}"
+
+
 def table_entry(state: int, name: str) -> str:
     return f"states/{state}/{name}"

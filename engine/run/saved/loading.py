@@ -11,14 +11,25 @@ from typing import Any, TypeVar, get_type_hints
 import numpy as np
 
 from engine.algorithms.registry import STUDENT
-from engine.errors import InputError
+from engine.errors import InputError, printable
 from engine.level.level import Kind
 from engine.level.reading import FORMATS, read_level
+from engine.options import MAX_MAGNITUDE
 from engine.run import starting
 from engine.run.assembly import FOREVER
 from engine.run.checkpoints import Checkpoint, Checkpoints
 from engine.run.run import Change, Run
-from engine.run.saved.layout import ANSWERS, DAMAGE, GENERATOR, INDEX, KIND, VERSION, level_entry, table_entry
+from engine.run.saved.layout import (
+    ANSWERS,
+    DAMAGE,
+    GENERATOR,
+    INDEX,
+    KIND,
+    VERSION,
+    given_entry,
+    level_entry,
+    table_entry,
+)
 from engine.run.saved.soundness import LARGEST_COUNT, LARGEST_FIGURE, check_state, require
 from engine.run.state import Curve, LearnerState
 from engine.run.student import StudentRule
@@ -27,6 +38,8 @@ from engine.runtime.recording import AGAINST, TRACED
 from engine.runtime.records import Moved, Update
 from engine.settings import Settings, fit, parse_options
 from engine.world.building import build_world
+from engine.world.given_table import GivenTable
+from engine.world.table_files import TAKE_TABLES
 from engine.world.world import DEFAULT_GAMMA, World
 
 Record = TypeVar("Record")
@@ -65,7 +78,7 @@ def _read_run(archive: zipfile.ZipFile, student: StudentRule | None, waits: bool
         index["move_budget"] = None  # every budget was in episodes
     require(index["version"] > 0 and index["generator"] == GENERATOR)
     worlds = [_world(archive, number, name, index["version"]) for number, name in enumerate(index["formats"])]
-    changes = [Change(_count(entry["step"]), *_setup(entry, worlds)) for entry in index["changes"]]
+    changes = [Change(_count(entry["step"]), *_setup(archive, entry, worlds)) for entry in index["changes"]]
     *past, here = [_checkpoint(archive, number, entry, worlds) for number, entry in enumerate(index["states"])]
     _check_order(past, here, changes)
     agents = [point.state.settings.agent for point in (*past, here)] + [change.settings.agent for change in changes]
@@ -125,8 +138,13 @@ def _world(archive: zipfile.ZipFile, number: int, format_name: str, version: int
     return world
 
 
-def _setup(entry: dict[str, Any], worlds: list[World]) -> tuple[World, Settings]:
+def _setup(archive: zipfile.ZipFile, entry: dict[str, Any], worlds: list[World]) -> tuple[World, Settings]:
     world, options = worlds[_count(entry["level"])], dict(entry["settings"])
+    for name, number in entry.get("given", {}).items():
+        require(name in TAKE_TABLES and archive.getinfo(given_entry(number)).file_size == 8 * world.allowed.size)
+        numbers = np.frombuffer(archive.read(given_entry(number)), "<f8").reshape(world.allowed.shape)
+        require(bool((np.abs(numbers) <= MAX_MAGNITUDE).all() and (name == "q0" or numbers.min() >= 0)))
+        options[name] = GivenTable(printable(options[name]), world, numbers)
     own_rule = {"agent": options.pop("agent")} if options["agent"] == STUDENT.agent else {}
     return world, fit(world, parse_options(options) | own_rule, use_level=False)
 
@@ -143,7 +161,7 @@ def _record(kind: type[Record], fields: dict[str, Any]) -> Record:
 
 
 def _checkpoint(archive: zipfile.ZipFile, number: int, entry: dict[str, Any], worlds: list[World]) -> Checkpoint:
-    blank = starting.blank_state(*_setup(entry, worlds))
+    blank = starting.blank_state(*_setup(archive, entry, worlds))
     for name, table in blank.tables.items():
         if table.size:
             require(archive.getinfo(table_entry(number, name)).file_size == table.nbytes)

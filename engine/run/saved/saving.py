@@ -14,9 +14,20 @@ from engine.level.writing import write_level
 from engine.run.assembly import FOREVER
 from engine.run.checkpoints import Checkpoint
 from engine.run.run import Run
-from engine.run.saved.layout import ANSWERS, DAMAGE, GENERATOR, INDEX, KIND, VERSION, level_entry, table_entry
+from engine.run.saved.layout import (
+    ANSWERS,
+    DAMAGE,
+    GENERATOR,
+    INDEX,
+    KIND,
+    VERSION,
+    given_entry,
+    level_entry,
+    table_entry,
+)
 from engine.run.state import Curve
 from engine.settings import Settings
+from engine.world.given_table import GivenTable
 from engine.world.world import World
 
 
@@ -38,7 +49,10 @@ def save_run(run: Run, path: Path) -> None:
     worlds = list(dict.fromkeys([*(point.state.last_layout for point in points), *(one.world for one in run.changes)]))
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(INDEX, json.dumps(_index(run, points, worlds), allow_nan=False))
+        given: dict[tuple[GivenTable, World], int] = {}
+        archive.writestr(INDEX, json.dumps(_index(run, points, worlds, given), allow_nan=False))
+        for (numbers, world), number in given.items():
+            archive.writestr(given_entry(number), numbers.values_on(world).astype("<f8").tobytes())
         if run.student:
             archive.writestr(ANSWERS, np.array(run.student.answers[: run.furthest], "<f8").tobytes())
         for number, world in enumerate(worlds):
@@ -54,9 +68,15 @@ def _columns(curve: Curve | None) -> list[list[float]] | None:
     return None if curve is None else [column.tolist() for column in curve]
 
 
-def _index(run: Run, points: list[Checkpoint], worlds: list[World]) -> dict[str, Any]:
+def _index(
+    run: Run, points: list[Checkpoint], worlds: list[World], given: dict[tuple[GivenTable, World], int]
+) -> dict[str, Any]:
+    """Each given table that it names is numbered in `given`."""
+
     def setup(world: World, settings: Settings) -> dict[str, Any]:
-        return {"level": worlds.index(world), "settings": settings.in_force()}
+        tables = {name: one for name, one in settings.in_force().items() if isinstance(one, GivenTable)}
+        numbers = {name: given.setdefault((table, world), len(given)) for name, table in tables.items()}
+        return {"level": worlds.index(world), "settings": settings.in_force()} | ({"given": numbers} if numbers else {})
 
     return {
         "kind": KIND,

@@ -43,7 +43,6 @@ REFUSALS = {
     "compare cliff --runs 0": "1 or more",
     "compare cliff --runs many": "not a valid integer",
     "compare cliff --agents ,": "list the agents",
-    "compare cliff --agents mine.py": "built-in rules only",
     "compare cliff --sweep alpha=0.1 --sweep alpha=0.2": "swept twice",
     "compare cliff --sweep alpha=0.1 --alpha 0.2": "both set and swept",
     "compare cliff --csv corridor.txt": "left as it is",

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from engine.events import ENDED, FELL, TRUNCATED
 from engine.level.level import Cell
 from engine.run.learner import INTERPRETED_SECONDS, Learner
 from engine.run.pacing import Pacer
+from engine.run.rule_process import Unanswered
 from engine.run.run import Run
 from engine.run.student import StudentRule
 from engine.runtime.records import Moved
@@ -152,7 +154,8 @@ class Duel:
 
         rival, pacer, began = self.rival, Pacer(SLICE_SECONDS), time.perf_counter()
         while rival.state.now.episode < episode and not self._is_abandoned:
-            pacer.run(lambda moves: rival.advance(moves, episode), lambda: rival.step)
+            with suppress(Unanswered):
+                pacer.run(lambda moves: rival.advance(moves, episode), lambda: rival.step)
             if time.perf_counter() - began > INTERPRETED_SECONDS and isinstance(rival.learner, Learner):
                 warm_up(rival.learner)
 

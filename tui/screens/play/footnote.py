@@ -90,7 +90,7 @@ def _explanation(trainer: Trainer, palette: Palette) -> list[Line]:
 
 def _results(session: Session, palette: Palette) -> list[Line]:
     if len(session.trainers) == 1:
-        go_on = "" if session.trainer.state.has_settled or session.trainer.cause else "Space goes on."
+        go_on = "Space goes on." if session.trainer.can_go_on else ""
         return [[*_result(session.trainer, palette), muted(go_on)]]
     named = zip(session.trainers, palette.series, strict=False)
     return [

@@ -171,7 +171,8 @@ Time: click or drag the timeline. A change in the past starts a new future; the 
     async def change_settings(self) -> None:
         session, typed = self.session, self.session.trainer.typed
         fields = partial(option_fields, session.world, typed, has_student=session.student is not None)
-        form = FormDialog("Settings, from this step on", fields, lambda edits: session.retune(with_edits(typed, edits)))
+        title, world = "Settings, from this step on", session.world
+        form = FormDialog(title, fields, lambda edits: session.retune(with_edits(typed, edits, world)))
         await self.app.push_screen(form)
 
     async def toggle_rival(self) -> None:

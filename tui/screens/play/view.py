@@ -210,14 +210,21 @@ class PlayView(Vertical):
     def _frame(self, index: int, scene: Scene, palette: Palette) -> Frame:
         return frame_of(self.session, index, scene, self.overlays, palette, self._plan.has_feet, self.is_presenting)
 
+    def _urgent(self, palette: Palette) -> list[Line]:
+        return list(footnote.urgent(self.session, palette))
+
+    def _when_quiet(self) -> list[Line]:
+        """What to say when there is nothing else."""
+        return []
+
     def _text_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
-        session, said = self.session, list(footnote.urgent(self.session, palette))
+        session, said = self.session, self._urgent(palette)
         if self.is_presenting:
             lines = list(self._update(palette, width, height))
             return [*packed(said, width, 1), *lines[1:]] if said else lines
         if self.pointer.cell is not None and self._plan.panels == "none":
             said.append(inspector_line(session.trainer.state, self.pointer.cell, palette, width - 2, self.shown_layer))
-        said += footnote.remarks(session, self.overlays, palette)
+        said += footnote.remarks(session, self.overlays, palette) or ([] if said else self._when_quiet())
         legend = self.boards[0].legend(palette)
         return footnote.shared_out(session, said, legend, self._update(palette, width, height), width, height)
 

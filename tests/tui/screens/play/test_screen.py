@@ -333,7 +333,7 @@ async def test_a_students_mistake_is_shown_and_the_app_lives(tmp_path):
 
 
 async def test_a_students_endless_loop_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr("tui.session.playback.PATIENCE_SECONDS", 0.3)
+    monkeypatch.setattr("engine.run.rule_process.PATIENCE_SECONDS", 0.3)
     rule = tmp_path / "rule.py"
     rule.write_text("def update(q, step):\n    while True:\n        abs(1)\n")
     async with playing("cliff", agents=[""], options={"agent": STUDENT.agent}, student=load_rule(rule)) as game:
@@ -342,7 +342,7 @@ async def test_a_students_endless_loop_is_stopped(tmp_path, monkeypatch):
 
 
 async def test_a_students_rule_stops_where_it_differs():
-    rule = StudentRule(lambda: lambda q, s: q[s.state, s.action] + s.alpha * (s.reward - q[s.state, s.action]), SARSA)
+    rule = StudentRule.of(lambda q, s: q[s.state, s.action] + s.alpha * (s.reward - q[s.state, s.action]), SARSA)
     async with playing("cliff", agents=[""], options={"agent": STUDENT.agent}, student=rule) as game:
         await game.press("t")
         await game.until(lambda: not game.session.is_busy)
