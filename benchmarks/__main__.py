@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.common import show
 
 # Training goes last: once JAX has started its threads, the process should not fork.
-USUAL = ("runs", "advice", "commands", "screen", "editor", "worlds", "training")
+USUAL = ("runs", "advice", "commands", "screen", "editor", "worlds", "solver", "training")
 
 # An installed package has its bytecode, and start-up is timed as users will have it.
 for package in ("engine", "tui"):

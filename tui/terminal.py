@@ -84,11 +84,10 @@ def closing_console(end: Callable[[], object]) -> Iterator[Callable[[int], bool]
         end()
         return has_ended.wait(CLOSING_SECONDS)
 
-    assert sys.platform == "win32"
-    handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(handle)
-    _console_handlers.append(handler)
-    ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
+    if sys.platform == "win32":
+        _console_handlers.append(ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(handle))
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(_console_handlers[-1], True)
     try:
-        yield handler
+        yield handle
     finally:
         has_ended.set()

@@ -4,6 +4,7 @@ import atexit
 import gc
 import subprocess
 import sys
+import threading
 
 from engine.algorithms.registry import RULES
 from engine.level.level import NATIVE_TILES, Kind, Level, Tile
@@ -15,30 +16,27 @@ from engine.runtime import compiler
 from engine.settings import settle
 from engine.world.building import build_world
 
+_one_at_a_time = threading.Lock()
+
 
 def warm_up(learner: Learner) -> None:
     """Blocks until the learner's loop is compiled, so call it on a thread. This process only reads the cache."""
     if learner.is_compiled or learner.is_plain_python or not compiler.is_available():
         return
-    learn, actions, has_features = learner.kernel
-    if compiler.cache_folder() and not compiler.is_cached(learner.kernel):
-        # -P keeps a folder called `engine` in the user's directory from being imported.
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            __name__,
-            learn.__name__,
-            str(actions),
-            "blocks:1" if has_features else NONE,
-        ]
-        child = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        atexit.register(child.kill)
-        child.wait()
+    with _one_at_a_time:  # so that a second caller finds the first one's work in the cache
+        if compiler.cache_folder() and not compiler.is_cached(learner.kernel):
+            _compile_elsewhere(learner.kernel)
     learner.compile()
     gc.freeze()  # Numba's many objects would make every full collection a visible pause
+
+
+def _compile_elsewhere(kernel: compiler.Kernel) -> None:
+    what = kernel.learn.__name__, str(kernel.actions), "blocks:1" if kernel.has_features else NONE
+    # -P keeps a folder called `engine` in the user's directory from being imported.
+    command = [sys.executable, "-P", "-m", __name__, *what]
+    child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    atexit.register(child.kill)
+    child.wait()
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 import errno
 import os
+import sys
 
 import pytest
 
@@ -56,7 +57,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(old, tmp_path, monk
     assert contents(tmp_path) == {"level.txt": b"old"}
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root can write anywhere")
+@pytest.mark.skipif(sys.platform == "win32" or os.geteuid() == 0, reason="only POSIX modes, which root ignores")
 def test_read_only_files_and_folders_are_refused(old, tmp_path):
     old.chmod(0o444)
     (tmp_path / "locked").mkdir(0o555)
