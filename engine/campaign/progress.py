@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -44,7 +45,8 @@ class Progress:
         return progress
 
     def stars(self, key: str) -> int:
-        return self._stars.get(key, 0)
+        """The number before a bundled stage's name is only its place, so stars follow a stage that has moved."""
+        return max((stars for other, stars in self._stars.items() if _unnumbered(other) == _unnumbered(key)), default=0)
 
     def record(self, key: str, stars: int) -> None:
         """Keep the best. If saving raises InputError, the stars still count until the app closes."""
@@ -78,7 +80,7 @@ class Progress:
         if isinstance(document, dict) and type(document.get("version")) is int and document["version"] > VERSION:
             raise InputError("a newer gridtui wrote this file, so it is left alone; upgrade", file=str(self.path))
         if _is_sound(document):
-            self._stars |= {key: max(stars, self.stars(key)) for key, stars in document["stars"].items()}
+            self._stars |= {key: max(stars, self._stars.get(key, 0)) for key, stars in document["stars"].items()}
             self._preferences |= document["preferences"]
         else:
             self._set_aside()
@@ -117,6 +119,10 @@ def _locked(folder: Path) -> Iterator[None]:
                 held.callback(os.close, descriptor)
                 fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
+
+
+def _unnumbered(key: str) -> str:
+    return re.sub(r"^\d+-", "", key)
 
 
 def _is_sound(document: Any) -> bool:

@@ -1,66 +1,109 @@
-"""Playing a stage: from the player's knobs to an experiment, and from that to stars."""
+"""A stage is one or more rounds. A round sets the player some challenges, and one measure turns the attempt into stars."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from engine.campaign.measures import Measure
+from engine.campaign.attempt import Attempt, Setup
+from engine.campaign.challenges import Challenge
+from engine.campaign.measures import Ask, Evidence, Measure
+from engine.campaign.progress import MOST_STARS
+from engine.campaign.trial import Trial
 from engine.errors import InputError
-from engine.experiment.configurations import Configuration
-from engine.experiment.experiment import Experiment
-from engine.options import Value
-from engine.settings import Options, Settings, settle
-from engine.world.world import World
+from engine.level.level import Level
+
+Kind = TypeVar("Kind", bound=Challenge)
 
 
 class Score(NamedTuple):
-    value: float
+    value: float  # NaN if there was nothing to measure
     stars: int
 
 
-@dataclass(frozen=True)
-class Stage:
+@dataclass(frozen=True, eq=False)
+class Round:
+    title: str  # empty in a stage of one round
     briefing: str
+    task: str
     watch: str
+    hints: tuple[str, ...]
     lesson: str
-    predict: bool  # opens with the quiz on the next update
-    knobs: Mapping[str, tuple[Value, ...]]  # by learner option: the values to choose from
+    words: tuple[str, ...]  # that it introduces
+    show: tuple[str, ...]
+    fog: bool
+    predict: bool  # opens with the quiz, unscored
+    level: Level
+    head_start: int
+    challenges: tuple[Challenge, ...]
     measure: Measure
+    ask: Ask
     stars: tuple[float, ...]  # the thresholds for one, two and three
     runs: int
     episodes: int
-    solution: Options  # a value for every knob
+    solution: Attempt
+
+    def challenge(self, kind: type[Kind]) -> Kind | None:
+        return next((one for one in self.challenges if isinstance(one, kind)), None)
 
     @property
-    def challenge(self) -> str:
+    def kinds(self) -> list[str]:
+        if self.measure.needs_key == "drive":
+            return ["walk"]
+        return list(dict.fromkeys(challenge.KIND for challenge in self.challenges))
+
+    @property
+    def goal(self) -> str:
+        if len(set(self.stars)) == 1:
+            return "For three stars, be right the first time."
         bound = "at most" if self.measure.lower_is_better else "at least"
         target = self.measure.phrase(f"{bound} {self.measure.show(self.stars[-1])}", self.episodes)
-        return f"For three stars, get {target}, across {self.runs:,} seeds."
-
-    def starting_knobs(self, world: World) -> dict[str, Value]:
-        in_force = settle(world).in_force()
-        return {name: in_force.get(name, values[0]) for name, values in self.knobs.items()}
-
-    def settings(self, world: World, knobs: Options) -> Settings:
-        """A knob that is left out stays where it starts."""
-        for name, value in knobs.items():
-            if value not in self.knobs.get(name, ()):
-                raise InputError(f"this stage does not offer {name} = {value}; choose from its knobs")
-        return settle(world, {**self.starting_knobs(world), **knobs})
-
-    def experiment(self, world: World, knobs: Options) -> Experiment:
-        settings = self.settings(world, knobs)
-        return Experiment([Configuration(settings.agent, world, settings, {})], self.runs, greedy_trials=False)
-
-    def score(self, experiment: Experiment) -> Score:
-        if experiment.done < experiment.total:
-            raise InputError("the scoring stopped before its last seed; score the stage again")
-        value = self.measure.of(experiment.results[0])
-        if math.isnan(value):
-            raise InputError("the exact values are unbounded, so there is no error to measure; lower gamma")
-        return Score(value, sum(self.measure.meets(value, threshold) for threshold in self.stars))
+        seeds = f", across {self.runs:,} seeds" if self.measure.needs_runs else ""
+        return f"For three stars, get {target}{seeds}."
 
     def describe(self, value: float) -> str:
         """A score or a threshold in words, such as `93% of runs solved after 20 episodes`."""
         return self.measure.phrase(self.measure.show(value), self.episodes)
+
+    def setup(self, attempt: Attempt) -> Setup:
+        setup = Setup(self.level, attempt, head_start=self.head_start)
+        for challenge in self.challenges:
+            setup = challenge.apply(setup)
+        return setup
+
+    def trial(self, attempt: Attempt) -> Trial:
+        """To be run before it is scored, if the measure needs runs."""
+        return Trial(self.setup(attempt), self.runs)
+
+    def score(self, trial: Trial) -> Score:
+        """Each wrong guess costs a star, but never the last."""
+        if self.measure.needs_runs and trial.done < trial.total:
+            raise InputError("the scoring stopped before its last seed; score the stage again")
+        value = self.measure.of(Evidence(trial.setup, self.ask, trial))
+        if math.isnan(value) and self.measure.predicts:
+            raise InputError("the exact values are unbounded, so there is no error to measure; lower gamma")
+        met = sum(self.measure.meets(value, threshold) for threshold in self.stars)
+        return Score(value, min(met, most_stars(trial.setup.attempt)))
+
+    def play(self, attempt: Attempt) -> Score:
+        trial = self.trial(attempt)
+        if self.measure.needs_runs:
+            trial.run()
+        return self.score(trial)
+
+
+def most_stars(attempt: Attempt) -> int:
+    return max(1, MOST_STARS - attempt.misses)
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """It earns as many stars as its worst round."""
+
+    act: str
+    briefing: str
+    lesson: str
+    rounds: tuple[Round, ...]
+
+    @property
+    def kinds(self) -> list[str]:
+        return list(dict.fromkeys(kind for one in self.rounds for kind in one.kinds))

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.campaign.progress import MOST_STARS
 from tui.render.colour import WHITE, mix
-from tui.render.lines import Line, Span, bold, muted
+from tui.render.lines import Span, bold, muted
 from tui.render.palette import Palette
 from tui.render.surface import CHARACTER, INK, Surface, half_blocks
 
@@ -44,7 +44,7 @@ def total_line(earned: list[int], palette: Palette) -> list[Span]:
     return [total, muted(f" of {MOST_STARS * len(earned)}")]
 
 
-def large_stars(stars: int, age: float, palette: Palette, width: int, height: int) -> list[Line]:
+def star_surface(stars: int, age: float, palette: Palette, width: int, height: int) -> Surface:
     """The earned ones light up in turn over the first `EFFECT_SECONDS`."""
     scale = 2 if height >= len(SHAPE) and width >= 2 * MOST_STARS * (len(SHAPE[0]) + 1) else 1
     shape, surface = half_blocks(SHAPE, scale), Surface.blank(width, height)
@@ -59,4 +59,4 @@ def large_stars(stars: int, age: float, palette: Palette, width: int, height: in
         else:
             star.cells[..., CHARACTER] = np.where(shape == ord(" "), shape, ord("░"))
         surface.paste((width - MOST_STARS * stride + scale) // 2 + index * stride, (height - rows) // 2, star.cells)
-    return surface.lines()
+    return surface

@@ -1,15 +1,16 @@
-"""The end of the campaign: the total, and every lesson."""
+"""The end of the campaign: the total, and the lesson of every stage that has been won."""
 
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
 from engine.campaign.progress import MOST_STARS
-from tui.panels.stars import EFFECT_SECONDS, large_stars, star_marks, total_line
+from tui.panels.stars import star_marks, total_line
 from tui.render.lines import Line, Span, bold, centred, muted
 from tui.render.palette import Palette
-from tui.screens.campaign.stages import campaign, stars_earned
-from tui.widgets.canvas import Canvas, panel
+from tui.screens.campaign.stages import acts, stars_earned
+from tui.screens.campaign.victory_screen import PARTY_SECONDS, party_lines
+from tui.widgets.canvas import Canvas, is_plain, panel
 from tui.widgets.dialogs import Prose
 from tui.widgets.screen import FREE_PLAY, SCROLL, Hints, KeyAction, Page
 
@@ -31,21 +32,31 @@ class EndingScreen(Page):
     def body(self) -> ComposeResult:
         yield Canvas(self._banner, id="banner")
         with panel(Prose(), "Lessons"):
-            for loaded, stars in zip(campaign(), self._earned, strict=True):
-                marks = Content.styled(star_marks(stars), "$muted").stylize("$gold bold", 0, stars)
-                yield Static(marks + Content.styled(f" {loaded.title}", "$primary bold"))
-                yield Static(loaded.stage.lesson, markup=False, classes="lesson")
+            for act in acts():
+                yield Static(Content.styled(f"Act {act.numeral}: {act.name}", "$warning bold"), classes="act")
+                for loaded in act.stages:
+                    stars = self.app.progress.stars(loaded.key)
+                    marks = Content.styled(star_marks(stars), "$muted").stylize("$gold bold", 0, stars)
+                    yield Static(marks + Content.styled(f" {loaded.title}", "$primary bold" if stars else "$muted"))
+                    if stars:
+                        yield Static(loaded.stage.lesson, markup=False, classes="lesson")
 
     def hints(self) -> Hints:
         return ("↑↓", "scroll"), ("f", "free play"), ("enter", "map"), ("?", "help"), ("q", "quit")
 
     def advance(self) -> bool:
-        return self.effect_age(self._opened) < EFFECT_SECONDS
+        return self.effect_age(self._opened) < PARTY_SECONDS
 
     def _banner(self, palette: Palette, width: int, height: int) -> list[Line]:
         left = sum(stars < MOST_STARS for stars in self._earned)
         words = f"Stars are left on {left} of the stages." if left else "Every star!"
-        told = [*total_line(self._earned, palette), Span(f"  {words}")], [muted(ONWARD)]
+        told = (
+            [*total_line(self._earned, palette), Span(f"  {words}")],
+            [muted(ONWARD if all(self._earned) else "A star unlocks its stage's lesson.")],
+        )
         lines = [centred(line, width) for line in told]
         average, age = sum(self._earned) // len(self._earned), self.effect_age(self._opened)
-        return [*large_stars(average, age, palette, width, height - len(lines)), *lines]
+        return [
+            *party_lines(average, None, age, is_plain(self.app), palette, width, max(0, height - len(lines))),
+            *lines,
+        ]

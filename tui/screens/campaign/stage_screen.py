@@ -1,209 +1,295 @@
-"""A stage: first its briefing, then its learner playing live under the knobs."""
+"""One round of a stage: first its briefing, then the board with the round's tools under it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
+from textual import events
 from textual.app import ComposeResult
-from textual.containers import Container, Vertical
+from textual.containers import Container, Horizontal, Vertical
 from textual.widgets import Static
 
+from engine.actions import Action
+from engine.errors import InputError
+from engine.world.world import NO_STATE
 from tui.panels import curves
 from tui.panels.bars import settings_line
-from tui.panels.overlays import Overlays, scene_of
 from tui.panels.stars import star_line
-from tui.panels.update import update_lines
 from tui.render.board.scene import Scene
-from tui.render.lines import Line, bold, gap
+from tui.render.board.zoom import best_fit
+from tui.render.lines import Line, bold, gap, muted
 from tui.render.palette import Palette
 from tui.reports.charts import TITLES
-from tui.screens.campaign import panels
+from tui.screens.campaign import tries
+from tui.screens.campaign.art import boss_portrait, health_line
+from tui.screens.campaign.briefing import WordList, briefing_of, invitation, texts_of
 from tui.screens.campaign.ending_screen import EndingScreen
-from tui.screens.campaign.panels import try_lines
-from tui.screens.campaign.result_screen import ResultScreen
-from tui.screens.campaign.stages import Attempts, LoadedStage
+from tui.screens.campaign.round_play import RoundPlay
+from tui.screens.campaign.sitting import Sitting, Try
+from tui.screens.campaign.stages import LoadedStage
+from tui.screens.campaign.victory_screen import Victory, VictoryScreen
 from tui.session.session import Opening, Session
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, panel, slowed
 from tui.widgets.dialogs import Prose
-from tui.widgets.form import Form
-from tui.widgets.screen import FREE_PLAY, Hints, KeyAction, Page
+from tui.widgets.screen import FREE_PLAY, MOVE_KEYS, Hints, KeyAction, Page
 
-# Without panels, the equation is shown only if the board still has three rows a cell after this many others.
-OTHER_ROWS = 12
-TRIES_SHOWN = 5
-SOLVE, WATCH, MORE = "The challenge", "Watch", "More"
+SOLVE, STUCK, WATCH, MORE = "The challenge", "Stuck?", "Watch", "More"
+
+
+def _arrow_key(key: str, move: Action) -> KeyAction:
+    shown = "arrows" if key == "up" else ""
+    return KeyAction(key, shown, "Move, draw or turn a knob", lambda s: s.arrow(move), SOLVE, listed=False)
 
 
 class StageScreen(Page):
     ACTIONS = (
-        KeyAction("enter", "enter", "Begin, then be scored", lambda s: s.go_on(), SOLVE),
-        KeyAction("right", "←→", "Turn the knob", lambda s: s.arrow(0, 1), SOLVE, listed=False),
-        KeyAction("down", "↑↓", "Choose a knob", lambda s: s.arrow(1, 0), SOLVE, listed=False),
-        KeyAction("left", "", "Turn the knob back", lambda s: s.arrow(0, -1), SOLVE),
-        KeyAction("up", "", "The knob above", lambda s: s.arrow(-1, 0), SOLVE),
-        KeyAction("b", "b", "The briefing", lambda s: s.brief(not s.is_briefing), SOLVE),
-        KeyAction("s", "s", "Solution, after two scores", lambda s: s.reveal(), SOLVE),
-        KeyAction("space", "space", "Play or pause", lambda s: s.attempts.control(Session.toggle), WATCH),
-        KeyAction("n", "n", "One step", lambda s: s.attempts.control(Session.step), WATCH),
-        KeyAction("t", "t", "Turbo, to the budget's end", lambda s: s.attempts.control(Session.toggle_turbo), WATCH),
-        KeyAction("plus,equals_sign", "+", "Faster", lambda s: s.attempts.session.change_speed(1), WATCH),
-        KeyAction("minus", "-", "Slower", lambda s: s.attempts.session.change_speed(-1), WATCH),
-        KeyAction("R", "R", "Restart", lambda s: s.attempts.watch_again(), WATCH),
-        KeyAction("o", "o", "Open in the play screen", lambda s: s.open_in_full(), MORE),
-        KeyAction("g", "g", "Guess the next update", lambda s: s.open_quiz(), MORE),
-        KeyAction("h", "h", "Beat the agent, by hand", lambda s: s.app.duel(s.attempts.session), MORE),
+        KeyAction("enter", "enter", "Begin, then be tested", lambda s: s.go_on(), SOLVE),
+        *(_arrow_key(key, move) for key, move in MOVE_KEYS.items()),
+        *(KeyAction(key, "", "", lambda s, key=key: s.type(key), SOLVE) for key in "0123456789epd"),  # type: ignore[misc]
+        KeyAction("full_stop,comma", "", "", lambda s: s.type("."), SOLVE),
+        KeyAction(
+            "space", "space", "Place a piece, or pause", lambda s: s.type(" ") or s.control(Session.toggle), SOLVE
+        ),
+        KeyAction("backspace", "bksp", "Undo, or one step back", lambda s: s.erase(), SOLVE),
+        KeyAction("tab", "tab", "The next tool", lambda s: s.play.next_tool(), SOLVE),
+        KeyAction("R", "R", "Restart", lambda s: s.is_free and s.play.restart(), SOLVE),
+        KeyAction("c", "c", "Carry on with fewer stars", lambda s: s.carry_on(), SOLVE),
+        KeyAction("h", "h", "A hint", lambda s: s.hint(), STUCK),
+        KeyAction("w", "w", "Look up a word", lambda s: s.look_up(), STUCK),
+        KeyAction("b", "b", "The briefing", lambda s: s.brief(not s.is_briefing), STUCK),
+        KeyAction("s", "s", "Solution, after the hints", lambda s: s.reveal(), STUCK),
+        KeyAction("n", "n", "One step", lambda s: s.control(Session.step), WATCH),
+        KeyAction("t", "t", "Turbo, to the budget's end", lambda s: s.control(Session.toggle_turbo), WATCH),
+        KeyAction("plus,equals_sign", "+", "Faster", lambda s: s.type("+") or s.change_speed(1), WATCH),
+        KeyAction("minus", "-", "Slower", lambda s: s.type("-") or s.change_speed(-1), WATCH),
+        KeyAction("v", "v", "Q-values, values, visits", lambda s: s.play.next_numbers(s.board.scene), WATCH),
+        KeyAction("y", "y", "Why this number?", lambda s: s.explain(), WATCH),
+        KeyAction("o", "o", "Open in the play screen", lambda s: s.app.play(s.copy_of_session()), MORE),
+        KeyAction("g", "g", "Guess the next update", lambda s: s.app.quiz(s.copy_of_session()), MORE),
+        KeyAction("H", "H", "Duel with the learner", lambda s: s.app.duel(s.copy_of_session()), MORE),
         FREE_PLAY._replace(group=MORE),
         KeyAction("escape", "Esc", "Leave the stage", Page.leave, MORE),
     )
     HELP = """\
-The board: one run with your knobs. It may be lucky or unlucky, so the score is a mean over many runs.
-Numbers: each is the Q-value of the move toward its side. The orange one was just updated, from the violet one.
-Return: the total reward of one episode.
-Solved: always taking the best-looking move now reaches a goal, and earns nearly as much as the best policy does."""
+The board: one run. It may be lucky or unlucky, so a test trains many, and then shows a typical one.
+Numbers: one in a cell is its value. One on each side is the Q-value of the move that way. The orange one was just \
+updated, from the violet one. The gold line follows the best moves from the start.
+Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of several rounds earns those of its worst."""
 
-    def __init__(self, loaded: LoadedStage) -> None:
+    def __init__(self, loaded: LoadedStage, earned: tuple[int, ...] = ()) -> None:
+        """`earned` has the stars of the rounds before this one."""
         super().__init__()
-        self.loaded, self.attempts = loaded, Attempts(loaded, self.app.clock)
-        self._has_begun = self._is_in_quiz = False
-        self._form = Form(lambda _: panels.knob_fields(self.attempts), self.attempts.turned)
-        self._briefing = Prose(can_focus=False)
-        self._board = Board(self._scene, self._caption)
-        self._challenge = Canvas(self._challenge_lines, id="challenge")
+        self.loaded, self._earned, self.round = loaded, earned, loaded.stage.rounds[len(earned)]
+        self.sitting = Sitting(self.round, self.app.clock)
+        self.play, self.board, self._has_begun = RoundPlay(self.sitting, self._record), Board(self._scene), False
+        self._briefing, self._deck = Prose(can_focus=False), Canvas(self._deck_lines, id="deck")
         self.add_class("briefing")
 
     @property
     def is_briefing(self) -> bool:
         return self.has_class("briefing")
 
+    @property
+    def is_free(self) -> bool:
+        """Whether keys go to the tools."""
+        return not self.is_briefing and self.play.judging is None and not self.sitting.is_due
+
     def heading(self, palette: Palette) -> tuple[Line, Line]:
-        state, stars = self.attempts.session.trainer.state, self.app.progress.stars(self.loaded.key)
-        title = [bold(self.loaded.title), gap(1), *star_line(stars, palette)]
-        return title, settings_line(state.settings, state.now.epsilon, palette.accent, self.is_roomy)
+        loaded, state, rounds = self.loaded, self.sitting.session.trainer.state, len(self.loaded.stage.rounds)
+        title = [bold(loaded.title), gap(1), *star_line(self.app.progress.stars(loaded.key), palette)]
+        title += [gap(2), *health_line(len(self._earned), rounds, palette)] if rounds > 1 else []
+        if self.sitting.is_undiagnosed:
+            return title, [muted("settings hidden")]
+        if "settings" not in self.round.show:
+            return title, [muted(loaded.stage.act)]
+        room = self.app.size.width - sum(len(span.text) for span in title) - (14 if self.is_roomy else 4)
+        return title, settings_line(state.settings, state.now.epsilon, palette.accent, self.is_roomy, room)
 
     def body(self) -> ComposeResult:
-        slow = partial(slowed, while_=lambda: self.attempts.session.is_blurred)
         with Container(id="main"):
             with Vertical():
-                yield panel(self._board, "One run, with your knobs")
-                yield panel(Canvas(slow(self._update_lines), id="update"), "Last update")
+                yield panel(self.board, self.round.title or "Board")
+                yield panel(self._deck, "")
             with Container(id="side"):
-                with panel(self._briefing, "Briefing"):
-                    yield Static(self.loaded.stage.briefing, markup=False)
-                    yield Static(panels.invitation(self.loaded.stage), id="invitation")
-                yield panel(self._form, "Knobs")
-                yield panel(self._challenge, "Challenge")
-                yield panel(Canvas(slow(self._curve), id="curve"), TITLES[self.loaded.curve])
+                with Horizontal(id="story"):
+                    if self.loaded.is_boss:
+                        yield Canvas(partial(boss_portrait, self.loaded.act), id="portrait")
+                    with panel(self._briefing, "Briefing"):
+                        yield Static(briefing_of(self.loaded, self.round))
+                        yield Static(invitation(self.round, self.play.tool.INVITATION), id="invitation")
+                if self.round.measure.needs_runs:
+                    yield panel(Canvas(lambda p, w, _: tries.try_lines(self.sitting, p, w), id="tries"), "Your tries")
+                    curve = slowed(self._curve, while_=lambda: self.sitting.session.is_blurred)
+                    yield panel(Canvas(curve, id="curve"), TITLES[tries.curve_of(self.round)])
 
     def hints(self) -> Hints:
+        play, last = self.play, (("w", "words"), ("esc", "leave"), ("?", "help"))
         if self.is_briefing:
-            return ("enter", "begin"), ("f", "free play"), ("esc", "leave"), ("?", "help")
-        turn = "←→" if len(self.loaded.stage.knobs) == 1 else "↑↓←→"
-        solution = [("s", "solution")] if self.attempts.offers_solution else []
-        first = ("?", "help"), (turn, "knobs"), ("enter", "score"), *solution
-        more = ("b", "briefing"), ("o", "open"), ("f", "free play"), ("h", "duel"), ("g", "quiz")
-        toggle = "pause" if self.attempts.session.is_busy else "play"
-        return *first, *more, ("space", toggle), ("n", "step"), ("t", "turbo"), ("esc", "leave")
+            return ("enter", "go on" if self._has_begun else "begin"), *last
+        if play.judging:
+            return [("enter", "skip")]
+        tools = [("tab", play.tools[(play.tools.index(play.tool) + 1) % len(play.tools)].NAME)] * (len(play.tools) > 1)
+        onward = [("c", "carry on")] if self.sitting.best else []
+        stuck = [("s", "solution")] if self.sitting.offers_solution else [("h", "hint")] if self.round.hints else []
+        return *play.tool.hints(), *onward, *stuck, *tools, last[0], last[2], ("b", "briefing"), last[1]
 
-    def on_resize(self) -> None:
-        self.set_class(3 * self.loaded.world.level.rows + OTHER_ROWS > self.app.size.height, "crowded")
-
-    async def on_screen_resume(self) -> None:
-        """A quiz pauses the run. Any other screen leaves it as it was."""
-        await self._form.update_rows()  # the result's screen can turn the knobs to the solution
-        if self._is_in_quiz and self.is_active:
-            self._is_in_quiz = False
-            self.attempts.keep_to_budget()
-            self._play_on()
-
-    def on_select_changed(self) -> None:
-        self.wake()
+    def on_unmount(self) -> None:
+        if self.play.judging:
+            self.play.judging.trial.cancel()
 
     # Commands
 
     def brief(self, shown: bool) -> None:
         self.set_class(shown, "briefing")
-        self._form.move()
-        self._play_on()
-
-    def _play_on(self) -> None:
-        session = self.attempts.session
-        session.pause() if self.is_briefing or session.is_over else session.play()
-
-    async def reveal(self) -> None:
-        self.attempts.reveal_solution()
-        await self._form.update_rows()
-        self.brief(False)
-
-    async def arrow(self, down: int, right: int) -> None:
-        if self.is_briefing:
-            self._briefing.scroll_relative(y=down)
-        elif down:
-            self._form.move(down)
-        else:
-            await self._form.step(right)
 
     async def go_on(self) -> None:
-        if not self.is_briefing:
-            await self.app.push_screen(ResultScreen(self.attempts, self._move_on))
-            return
+        if self.is_briefing:
+            self.brief(False)
+            if self.round.predict and not self._has_begun:
+                await self.app.quiz(Session(Opening(run=self.sitting.setup.run(), paused=True), self.app.clock), True)
+            self._has_begun = True
+        elif self.play.judging:
+            self.play.judging.skip()
+        elif self.is_free:
+            self.play.submit(not self.app.reduced_motion)
+
+    def arrow(self, move: Action) -> None:
+        if self.is_briefing:
+            self._briefing.scroll_relative(y=move.direction[0])
+        elif self.is_free:
+            self.play.tool.arrow(move)
+        elif self.play.judging and not self.play.is_held:
+            self.play.judging.skip()
+
+    def type(self, character: str) -> bool:
+        return not self.is_free or self.play.tool.type(character)
+
+    def erase(self) -> None:
+        if self.is_free and not self.play.tool.erase() and not self.play.is_held:
+            self.sitting.session.seek(lambda _, step: step - 1)
+
+    def control(self, command: Callable[[Session], None]) -> None:
+        if self.is_free:
+            self.play.control(command)
+
+    def change_speed(self, direction: int) -> None:
+        self.sitting.session.change_speed(direction)
+
+    def hint(self) -> None:
+        self.sitting.next_hint()
         self.brief(False)
-        if self.loaded.stage.predict and not self._has_begun:
-            await self.open_quiz(is_opening=True)
-        self._has_begun = True
 
-    async def open_quiz(self, is_opening: bool = False) -> None:
-        self.attempts.follow_knobs()
-        self._is_in_quiz = True
-        await self.app.quiz(self.attempts.session, is_opening)
+    def reveal(self) -> None:
+        if self.is_free:
+            self.sitting.reveal_solution()
 
-    async def _move_on(self) -> None:
-        if following := self.loaded.following:
-            await self.app.switch_screen(StageScreen(following))
-        elif self.loaded.number:
+    async def look_up(self) -> None:
+        said = self.sitting.remark.text if self.sitting.remark else ""
+        await self.app.push_screen(WordList(self.round.words, f"{said} {texts_of(self.round)}"))
+
+    async def explain(self) -> None:
+        from tui.widgets.why import Why
+
+        session, trainer = self.sitting.session, self.sitting.session.trainer
+        cell = self.play.tool.focus or session.world.cell_of(trainer.state.now.state)
+        if not self.is_free or self.play.is_held:
+            return
+        if session.world.state_at[cell] == NO_STATE:
+            raise InputError("That cell has no value. Choose one that the agent can stand on.")
+        session.pause()
+        await self.app.push_screen(Why(trainer.run, cell, None), lambda step: step is None or trainer.seek(step))
+
+    def copy_of_session(self) -> Session:
+        """So that what is done on another screen leaves the stage as it is."""
+        if self.sitting.has_secret:
+            raise InputError("That would give the answer away. Have a try first.")
+        file = self.loaded.file if self.sitting.setup.level is self.loaded.file.level else None
+        return Session(Opening(file, run=self.sitting.session.trainer.run.fork()), self.app.clock)
+
+    def on_board_pointed(self, event: Board.Pointed) -> None:
+        if event.pressed and event.cell and self.is_free:
+            with self.app.showing_errors():
+                self.play.tool.point(event.cell)
+            self.wake()
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self._deck)
+        if offset is not None and offset.y in self.play.tool_rows and self.is_free:
+            self.play.tool, row = self.play.tool_rows[offset.y]
+            with self.app.showing_errors():
+                self.play.tool.click(offset.x, row)
+            self.wake()
+
+    # Winning
+
+    def _record(self, latest: Try) -> None:
+        if len(self._earned) + 1 == len(self.loaded.stage.rounds):
+            try:
+                self.app.progress.record(self.loaded.key, min([*self._earned, latest.score.stars]))
+            except InputError as error:
+                self.app.complain(InputError(f"Your stars count until you quit, but were not saved. {error}"))
+
+    async def carry_on(self) -> None:
+        if self.sitting.best is None:
+            raise InputError("Earn a star first, or press Esc to choose another stage.")
+        if self.is_free:
+            await self._celebrate(self.sitting.best)
+
+    async def _celebrate(self, best: Try) -> None:
+        if self.is_active:
+            scene = partial(self.play.scene, is_animated=False, has_room_for_q=False)
+            victory = Victory(self.loaded, (*self._earned, best.score.stars), best, scene)
+            await self.app.push_screen(VictoryScreen(victory, partial(self._move_on, victory.earned)))
+
+    async def _move_on(self, earned: tuple[int, ...]) -> None:
+        loaded = self.loaded
+        if len(earned) < len(loaded.stage.rounds):
+            await self.app.switch_screen(StageScreen(loaded, earned))
+        elif loaded.following and not loaded.is_boss:
+            await self.app.switch_screen(StageScreen(loaded.following))
+        elif loaded.number and not loaded.following:
             await self.app.switch_screen(EndingScreen())
         else:
             await self.leave()
 
-    async def open_in_full(self) -> None:
-        """On a copy of the run, so that what is changed there leaves the stage as it is."""
-        self.attempts.follow_knobs()
-        await self.app.open(Opening(self.loaded.file, run=self.attempts.session.trainer.run.fork()))
-
     # A frame
 
     def advance(self) -> bool:
-        self.attempts.follow_knobs()
-        session = self.attempts.session
-        session.tick()
-        session.trainer.warm_up()
-        return session.is_moving
+        if self.is_briefing:
+            return False
+        is_moving, session = self.play.tick(not self.app.reduced_motion), self.sitting.session
+        self.board.follow = self.play.tool.focus or session.world.cell_of(session.trainer.state.now.state)
+        if won := self.play.won:
+            self.play.won = None
+            self.call_later(self._celebrate, won)
+        return is_moving
+
+    def is_hurried(self) -> bool:
+        return not self.is_briefing and self.sitting.session.is_hurried
+
+    def work(self) -> None:
+        self.sitting.session.tick()
 
     def has_more_to_draw(self) -> bool:
-        return self.attempts.session.trainer.analysis.take_behind()
+        return self.sitting.session.trainer.analysis.take_behind()
 
     def _scene(self, palette: Palette) -> Scene:
-        session = self.attempts.session
-        time = None if self.app.reduced_motion else session.now
         # The stages teach Q-values, so they show wherever each has its own side, and not only where they have air.
-        view = self._board.camera.view
-        has_room = view and not view.zoom.is_stack and view.zoom.holds_q(session.world.level)
-        overlays = Overlays("Q-values" if has_room and not session.trainer.state.settings.plans else None)
-        return scene_of(session.trainer, overlays, palette, time, None, session.is_blurred)
+        zoom = best_fit(self.round.level, *self.board.size)
+        has_room = not zoom.is_stack and zoom.holds_q(self.round.level) and not self.is_briefing
+        return self.play.scene(palette, not self.app.reduced_motion, has_room)
 
-    def _caption(self, _: Scene | None, palette: Palette, width: int) -> Sequence[Line]:
-        return [] if self.is_briefing else panels.watch_lines(self.attempts, palette, width)
+    def _deck_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
+        def has_room(rows: int) -> bool:
+            tiles = best_fit(self.round.level, self.board.size.width, self.board.size.height + height - rows)
+            return not tiles.is_stack
 
-    def _update_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
-        # Another rule's target would mean nothing until a stage lets the player choose between rules.
-        contrasts_rules = "agent" in self.loaded.stage.knobs
-        return update_lines(self.attempts.session.trainer, None, palette, width, height, contrasts_rules)
-
-    def _challenge_lines(self, palette: Palette, width: int, _: int) -> Sequence[Line]:
-        tries = try_lines(self.attempts, palette, width, TRIES_SHOWN) if self.is_roomy else []
-        lines = [*panels.challenge_lines(self.attempts, palette, width), *([[]] if tries else []), *tries]
-        self._challenge.styles.height = len(lines) + self._challenge.gutter.height
+        lines = self.play.deck_lines(palette, width, has_room)
+        self._deck.styles.height = len(lines) + self._deck.gutter.height
         return lines
 
     def _curve(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
-        trainers = self.attempts.session.trainers
-        return curves.curve_lines(trainers, self.loaded.curve, palette, width, height, titled=False)
+        if self.sitting.is_judged and self.round.episodes > 1:
+            return tries.mean_curves(self.sitting, palette, width, height)
+        trainers = self.sitting.session.trainers
+        return curves.curve_lines(trainers, tries.curve_of(self.round), palette, width, height, titled=False)

@@ -1,53 +1,67 @@
-"""Stages ready to be played, the campaign's or a teacher's own, and a player's attempts at one."""
+"""Stages ready to be played, the campaign's or a teacher's own."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from engine import levels
-from engine.campaign.measures import MEASURES
+from engine.arrays import Bools
+from engine.campaign.attempt import Attempt
 from engine.campaign.progress import MOST_STARS, Progress
-from engine.campaign.stage import Score, Stage
+from engine.campaign.stage import Stage
 from engine.campaign.stage_table import read_stage
-from engine.errors import InputError
-from engine.experiment.batch import Result
-from engine.experiment.experiment import Experiment
 from engine.level.reading import LevelFile, Overrides, load_level
-from engine.options import Value
-from engine.wording import spelt
-from engine.world.building import build_world
+from engine.world.dynamics import build_world
 from engine.world.world import World
-from tui.session.session import Opening, Session
+from tui.session.footprints import Footprints
 
-TRIES_BEFORE_SOLUTION = 2
+NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII")
 
 
 @dataclass(frozen=True, eq=False)
 class LoadedStage:
     file: LevelFile
-    world: World
     stage: Stage
     key: str  # under which its stars are kept
     number: int | None = None  # in the campaign, from 1
 
     @property
     def name(self) -> str:
-        return self.world.level.name
+        return self.file.level.name
 
     @property
     def title(self) -> str:
         return f"{self.number}. {self.name}" if self.number else self.name
 
     @property
-    def curve(self) -> str:
-        """The kind of learning curve that is nearest to what it is scored on."""
-        return next((kind for kind in ("length", "error") if self.stage.measure is MEASURES[kind]), "return")
-
-    @property
     def following(self) -> "LoadedStage | None":
         return campaign()[self.number] if self.number and self.number < len(campaign()) else None
+
+    @property
+    def act(self) -> "Act | None":
+        return next(act for act in acts() if self in act.stages) if self.number else None
+
+    @property
+    def is_boss(self) -> bool:
+        return self.act is not None and self is self.act.stages[-1]
+
+
+class Act(NamedTuple):
+    place: int  # among the acts, from 0
+    name: str
+    stages: tuple[LoadedStage, ...]
+
+    @property
+    def numeral(self) -> str:
+        return NUMERALS[self.place]
+
+
+@cache
+def acts() -> tuple[Act, ...]:
+    grouped = groupby(campaign(), lambda loaded: loaded.stage.act)
+    return tuple(Act(place, name, tuple(stages)) for place, (name, stages) in enumerate(grouped))
 
 
 @cache
@@ -60,7 +74,7 @@ def _bundled(path: Path, number: int) -> LoadedStage:
     stage = read_stage(file)
     assert stage is not None
     # Without its path, the editor cannot save over it.
-    return LoadedStage(replace(file, path=None), build_world(file.level), stage, path.stem, number)
+    return LoadedStage(replace(file, path=None), stage, path.stem, number)
 
 
 def own_stage(file: LevelFile, stage: Stage) -> LoadedStage:
@@ -68,7 +82,7 @@ def own_stage(file: LevelFile, stage: Stage) -> LoadedStage:
     key = f"file:{file.path.resolve() if file.path else file.level.name}"
     if file.overrides != Overrides():
         key += f" {_stored_form(file.overrides)}"
-    return LoadedStage(file, build_world(file.level), stage, key)
+    return LoadedStage(file, stage, key)
 
 
 def _stored_form(overrides: Overrides) -> str:
@@ -79,6 +93,14 @@ def _stored_form(overrides: Overrides) -> str:
     return f"Overrides({', '.join(f'{name}={getattr(overrides, name)!r}' for name in names)})"
 
 
+@cache
+def opening_view(loaded: LoadedStage) -> tuple[World, Bools | None]:
+    """Its first round's world and, if that is under fog, the cells that show."""
+    first = loaded.stage.rounds[0]
+    state = first.setup(Attempt()).run().state if first.fog else None
+    return (state.world, Footprints(state).seen) if state else (build_world(first.level), None)
+
+
 def stars_earned(progress: Progress) -> list[int]:
     return [progress.stars(loaded.key) for loaded in campaign()]
 
@@ -86,76 +108,3 @@ def stars_earned(progress: Progress) -> list[int]:
 def next_unfinished(earned: list[int]) -> int:
     """The first stage without a star, or failing that the first with one still to win."""
     return next((index for least in (1, MOST_STARS) for index, stars in enumerate(earned) if stars < least), 0)
-
-
-class Try(NamedTuple):
-    knobs: dict[str, Value]
-    score: Score
-    result: Result
-
-
-class Attempts:
-    def __init__(self, loaded: LoadedStage, clock: Callable[[], float]) -> None:
-        self.loaded, self.stage, self._clock = loaded, loaded.stage, clock
-        self.start = self.stage.starting_knobs(loaded.world)
-        self.turned: dict[str, str] = {}  # the knobs that have been moved, as a form writes them
-        self.tries: list[Try] = []  # one for each setting, the latest last
-        self._scorings = 0
-        self._watched = self.knobs
-        self.session = self._session(self.stage.settings(loaded.world, {}).seed)
-
-    @property
-    def knobs(self) -> dict[str, Value]:
-        return {
-            name: next((value for value in values if spelt(value) == self.turned.get(name)), self.start[name])
-            for name, values in self.stage.knobs.items()
-        }
-
-    def _session(self, seed: int) -> Session:
-        opening = Opening(self.loaded.file, self.loaded.world, {**self.knobs, "seed": seed}, paused=True)
-        return Session(opening, self._clock)
-
-    def follow_knobs(self) -> None:
-        """The watched run starts again whenever a knob has moved."""
-        if self.knobs != self._watched:
-            self.watch_again()
-
-    def watch_again(self, seeds_on: int = 0) -> None:
-        before, self._watched = self.session, self.knobs
-        self.session = self._session(before.trainer.state.settings.seed + seeds_on)
-        self.session.speed = before.speed
-        self.session.play()
-
-    def control(self, command: Callable[[Session], None]) -> None:
-        """The budget is part of the challenge, so a run that has spent it gives way to the next seed's."""
-        if self.session.is_over:
-            self.watch_again(seeds_on=1)
-            self.session.pause()
-        command(self.session)
-
-    def keep_to_budget(self) -> None:
-        """A quiz goes past the budget if it must, to find a question."""
-        if self.session.trainer.run.budget > self.stage.episodes:
-            self.watch_again(seeds_on=1)
-
-    def experiment(self) -> Experiment:
-        return self.stage.experiment(self.loaded.world, self.knobs)
-
-    def score(self, experiment: Experiment) -> Try:
-        latest = Try(self.knobs, self.stage.score(experiment), experiment.results[0])
-        self.tries = [*(one for one in self.tries if one.knobs != latest.knobs), latest]
-        self._scorings += 1
-        return latest
-
-    @property
-    def offers_solution(self) -> bool:
-        return self._scorings >= TRIES_BEFORE_SOLUTION
-
-    def reveal_solution(self) -> None:
-        if not self.offers_solution:
-            raise InputError(f"Try it yourself first: the solution is offered after {TRIES_BEFORE_SOLUTION} scores.")
-        self.turned.update({name: spelt(value) for name, value in self.stage.solution.items()})
-
-    @property
-    def shows_solution(self) -> bool:
-        return self.offers_solution and self.knobs == self.stage.solution

@@ -9,19 +9,18 @@ from textual.containers import Horizontal, Vertical
 
 from engine.wording import counted
 from tui.panels.overlays import Overlays, scene_of
+from tui.panels.question import highlighted, prompt, quiz_lines
 from tui.panels.stars import gold
 from tui.render.board.scene import Scene
 from tui.render.lines import Line, bold, muted, width_of
 from tui.render.palette import Palette
-from tui.screens.quiz.panels import highlighted, prompt, quiz_lines
-from tui.screens.quiz.quiz import Quiz
+from tui.session.quiz import NUMERALS, Quiz
 from tui.session.session import Session
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, panel
 from tui.widgets.form import TextField
 from tui.widgets.screen import FREE_PLAY, Hints, KeyAction, Page
 
-NUMERALS = "0123456789e.,+-−"
 OPENING_QUESTIONS = 3
 
 
@@ -44,6 +43,7 @@ class QuizScreen(Page):
     HELP = """\
 The target: the reward r, plus γ times the value ahead, which comes from the violet cell.
 The new value: the old one, in orange, moved a share α of the way to the target.
+A sweep: each move is worth its reward plus γ times the value where it lands, averaged over where that may be.
 Skipping: moves that change nothing, or repeat an earlier question, are played without asking."""
 
     def __init__(self, session: Session) -> None:
@@ -58,8 +58,9 @@ Skipping: moves that change nothing, or repeat an earlier question, are played w
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         quiz = self.quiz
-        rule = bold(quiz.session.trainer.state.settings.title, palette.accent)
-        skipped = muted(f"  {counted(quiz.skipped, 'move')} on" if quiz.skipped else "")
+        settings = quiz.session.trainer.state.settings
+        rule, unit = bold(settings.title, palette.accent), "sweep" if settings.plans else "move"
+        skipped = muted(f"  {counted(quiz.skipped, unit)} on" if quiz.skipped else "")
         streak = bold(f"★ streak {quiz.streak}", gold(palette) if quiz.streak else palette.muted)
         return [bold("Predict the update  "), rule, skipped], [muted(self._tally()), streak]
 
@@ -103,7 +104,7 @@ Skipping: moves that change nothing, or repeat an earlier question, are played w
         session = self.quiz.session
         self.quiz.tick()
         self._show_prompt()
-        self._board.follow = session.world.cell_of(session.trainer.state.now.state)
+        self._board.follow = session.world.cell_of(self.quiz.state)
         return self.quiz.is_busy or session.is_moving
 
     def _fact_lines(self, palette: Palette, width: int, _: int) -> list[Line]:

@@ -3,6 +3,8 @@ import re
 import numpy as np
 import pytest
 from textual import events
+from tui.screens.quiz.panels import quiz_lines
+from tui.screens.quiz.quiz import Quiz, next_question
 
 from engine.errors import InputError
 from engine.level.reading import load_level, read_level
@@ -13,8 +15,6 @@ from tests.tui.game import Clock, opening_of, playing
 from tui.render.lines import text_of
 from tui.render.palette import DARK
 from tui.screens.play.screen import PlayScreen
-from tui.screens.quiz.panels import quiz_lines
-from tui.screens.quiz.quiz import Quiz, next_question
 from tui.session.session import Session
 
 CORRIDOR = "+++\ngamma = 0.9\nwall_moves = false\n[learner]\nq0 = 4\nalpha = 0.25\n+++\nS..G\n"

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 from textual import events
+from tui.screens.campaign.result_screen import ResultScreen
 
 from engine.campaign.progress import Progress
 from engine.campaign.stage_table import read_stage
@@ -13,7 +14,6 @@ from engine.level.reading import load_level
 from tests.tui.game import playing
 from tests.tui.waiting import outcome_of
 from tui.cli import main
-from tui.screens.campaign.result_screen import ResultScreen
 from tui.screens.campaign.stage_screen import StageScreen
 from tui.screens.menu.screen import MenuScreen
 from tui.screens.play.screen import PlayScreen

@@ -6,56 +6,70 @@ from dataclasses import replace
 import numpy as np
 
 from engine.algorithms.registry import Keeps, Learns
+from engine.analysis.questions import Question, SweepQuestion, UpdateQuestion
 from engine.level.level import place
 from engine.runtime.agent import NO_ACTION
 from engine.runtime.recording import DIRECT
 from engine.wording import counted, plain, signed
 from tui.panels.move import Term, action_name, entry_name, equation, story, terms_of
-from tui.panels.overlays import learnt_numbers, mark_at
+from tui.panels.overlays import mark_at
+from tui.panels.sweep_question import sweep_parts, with_sweep_marked
 from tui.render.board.scene import Scene, Tint
 from tui.render.lines import Line, Span, all_wrapped, bold, gap, joined, labelled, muted, paragraph, width_of
 from tui.render.palette import Palette
-from tui.screens.quiz.quiz import Question, Quiz
+from tui.session.quiz import Quiz
 
 
 def quiz_lines(quiz: Quiz, palette: Palette, width: int, height: int) -> list[Line]:
-    question = quiz.question
+    question, is_answered = quiz.question, quiz.answer is not None
     if question is None or quiz.is_busy:
         return paragraph(quiz.problem or "Looking ahead for an update that changes something…", width)
-    terms = terms_of(question.update, question.before, question.before.settings.rule, palette)
-    told = story(question.before.world, question.moved, palette, brief=width < 100)
-    lead = bold("Next move: " if quiz.answer is None else "", palette.accent)
-    facts = [[lead, *told], _givens(question, terms), _source(question, palette)]
-    symbols, numbers = equation(terms, question.digits)
-    if width_of(symbols) > width:
-        symbols, numbers = equation(terms, question.digits, tight=True)
-    if quiz.answer is None:
-        sums, last = [_rule(terms)], []
+    if isinstance(question, SweepQuestion):
+        facts, sums = sweep_parts(question, is_answered, palette, width)
     else:
-        sums, last = _working(question, symbols, numbers, width), [_verdict(question, quiz.answer, palette)]
+        assert isinstance(question, UpdateQuestion)
+        facts, sums = _update_parts(question, is_answered, palette, width)
+    last = [] if quiz.answer is None else [_verdict(question, quiz.answer, palette)]
     groups = [all_wrapped(group, width) for group in (facts, sums, last)]
     spare = height - sum(map(len, groups))
     del groups[0][max(0, len(groups[0]) + spare) :]  # the working repeats the facts, so they give way
     return [*groups[0], *([[]] if spare > 0 else []), *groups[1], *([[]] if spare > 1 else []), *groups[2]]
 
 
+def _update_parts(
+    question: UpdateQuestion, is_answered: bool, palette: Palette, width: int
+) -> tuple[list[Line], list[Line]]:
+    """The facts, and the rule or its working."""
+    terms = terms_of(question.update, question.before, question.before.settings.rule, palette)
+    told = story(question.before.world, question.moved, palette, brief=width < 100)
+    lead = bold("" if is_answered else "Next move: ", palette.accent)
+    facts = [[lead, *told], _givens(question, terms), _source(question, palette)]
+    symbols, numbers = equation(terms, question.digits)
+    if width_of(symbols) > width:
+        symbols, numbers = equation(terms, question.digits, tight=True)
+    return facts, _working(question, symbols, numbers, width) if is_answered else [_rule(terms)]
+
+
 def highlighted(scene: Scene, question: Question, palette: Palette) -> Scene:
     """With the number to be changed marked, and the cell that it learns from lit and legible even if unvisited."""
-    world, update, numbers = question.before.world, question.update, learnt_numbers(question.before)
+    if isinstance(question, SweepQuestion):
+        return with_sweep_marked(scene, question, palette)
+    assert isinstance(question, UpdateQuestion)
+    world, update = question.before.world, question.update
     scene = replace(scene, marks=[mark_at(question.before, update.state, update.action, palette.updated)], tints=())
-    if update.ahead_state == world.end:
+    if update.ahead_state == world.end or scene.numbers is None:
         return scene
     known = question.before.visits.copy()
     known[[update.state, update.ahead_state]] += 1
     lit = Tint(world.cells[[update.ahead_state]], np.array([0.6]), palette.ahead)
-    return replace(scene, numbers=replace(numbers, visits=known), tints=[lit])
+    return replace(scene, numbers=replace(scene.numbers, visits=known), tints=[lit])
 
 
 def _rule(terms: list[Term | str]) -> Line:
     return [muted(term) if isinstance(term, str) else Span(term.symbol, term.colour) for term in terms]
 
 
-def _givens(question: Question, terms: list[Term | str]) -> Line:
+def _givens(question: UpdateQuestion, terms: list[Term | str]) -> Line:
     """The value ahead is left out where picking it from the next cell's is part of the question."""
     _, *given, _ = [term for term in terms if isinstance(term, Term)]
     picks_one = question.before.settings.rule.learns in (Learns.BEST_POLICY, Learns.OWN_POLICY)
@@ -64,7 +78,7 @@ def _givens(question: Question, terms: list[Term | str]) -> Line:
     return joined((labelled(f"{t.symbol} =", plain(t.value, question.digits), t.colour) for t in given), 3)
 
 
-def _source(question: Question, palette: Palette) -> Line:
+def _source(question: UpdateQuestion, palette: Palette) -> Line:
     """Where the target's numbers come from."""
     update, world = question.update, question.before.world
     line = [Span(_remark(question))]
@@ -77,7 +91,7 @@ def _source(question: Question, palette: Palette) -> Line:
     return line
 
 
-def _remark(question: Question) -> str:
+def _remark(question: UpdateQuestion) -> str:
     update, world, settings = question.update, question.before.world, question.before.settings
     entry = entry_name(question.before, update)
     if settings.rule.keeps is Keeps.EPISODE:
@@ -97,14 +111,16 @@ def prompt(quiz: Quiz, palette: Palette) -> tuple[Line, Line]:
     """What stands before the answer, and after it."""
     if (question := quiz.question) is None:
         return [], []
-    entry, *_ = terms_of(question.update, question.before, question.before.settings.rule, palette)
-    assert isinstance(entry, Term)
+    symbol = "V"
+    if isinstance(question, UpdateQuestion):
+        entry, *_ = terms_of(question.update, question.before, question.before.settings.rule, palette)
+        symbol = entry.symbol if isinstance(entry, Term) else entry
     advice = muted(f"Round to {question.digits - 1} figures if need be.")
     note = Span(quiz.problem, palette.bad) if quiz.problem else advice
-    return [bold(f"The new {entry.symbol} is ")], [gap(2), note]
+    return [bold(f"The new {symbol} is ")], [gap(2), note]
 
 
-def _working(question: Question, symbols: Line, numbers: Line, width: int) -> list[Line]:
+def _working(question: UpdateQuestion, symbols: Line, numbers: Line, width: int) -> list[Line]:
     target = labelled("target", plain(question.update.target, question.digits))
     error = labelled("TD error", signed(question.update.error, question.digits))
     if width_of(symbols) + 3 + max(width_of(target), width_of(error)) <= width:
@@ -113,7 +129,7 @@ def _working(question: Question, symbols: Line, numbers: Line, width: int) -> li
 
 
 def _verdict(question: Question, answer: float, palette: Palette) -> Line:
-    new = plain(question.update.new, question.digits)
+    new = plain(question.change[1], question.digits)
     if math.isnan(answer):
         return [bold(f"It is {new}.")]
     if question.is_right(answer):

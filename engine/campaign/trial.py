@@ -1,0 +1,78 @@
+"""Trying an attempt on many seeds, and keeping the route that each run ends up with."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from engine import solver
+from engine.campaign.attempt import Setup
+from engine.experiment.batch import Result, SeedRunner, Trained
+from engine.experiment.configurations import Configuration
+from engine.experiment.experiment import Experiment
+from engine.run import starting
+from engine.run.assembly import FOREVER
+from engine.run.learner import Learner
+from engine.run.pacing import Pacer
+from engine.run.run import Run
+from engine.run.state import LearnerState
+
+
+class RouteRunner(SeedRunner):
+    """With `taught`, every seed goes on from that state, and only the episodes after it are counted."""
+
+    def __init__(self, configuration: Configuration, taught: LearnerState | None, walks: list[solver.Walk]) -> None:
+        super().__init__(configuration, greedy_trials=False)
+        self._taught, self._walks = taught, walks
+
+    def train(self, seeds: range, pacer: Pacer, cancelled: Callable[[], bool]) -> Trained:
+        if (taught := self._taught) is None:
+            return super().train(seeds, pacer, cancelled)
+        first, last = taught.now.episode, taught.now.episode + taught.settings.episodes
+        logs, policies, steps = [], [], 0
+        for seed in seeds:
+            state = starting.carry_over(taught.copy(), taught.world, replace(taught.settings, seed=seed))
+            learner = Learner(state, waits=False)
+            logs.append(learner.keep_episode_log(last)[first:])
+            learner.advance(0 if cancelled() else FOREVER // 2, last)
+            policies.append(learner.state.greedy)
+            steps += learner.state.now.step - taught.now.step
+        return Trained(seeds, np.array(logs), np.array(policies), steps)
+
+    def judge(self, trained: Trained) -> Result:
+        self._walks += [solver.walk(self.configuration.world, policy) for policy in trained.policies]
+        return super().judge(trained)
+
+
+class Trial(Experiment):
+    def __init__(self, setup: Setup, runs: int) -> None:
+        settings = setup.settings
+        super().__init__([Configuration(settings.agent, setup.world, settings, {})], runs)
+        self.setup = setup
+        self.walks: list[solver.Walk] = []  # by seed: the route of its greedy policy at the end
+        self._taught = setup.taught() if setup.attempt.moves else None
+
+    def runner_for(self, configuration: Configuration) -> SeedRunner:
+        return RouteRunner(configuration, self._taught and self._taught.state, self.walks)
+
+    @property
+    def result(self) -> Result:
+        return self.results[0]
+
+    def typical_run(self) -> Run:
+        """Not yet trained: the first seed with the commonest route among those with the commonest ending."""
+        endings = Counter(map(ending_of, self.walks))
+        routes = Counter(self.walks)
+        typical = max(routes, key=lambda walk: (endings[ending_of(walk)], routes[walk]))
+        settings = replace(self.setup.settings, seed=self.setup.settings.seed + self.walks.index(typical))
+        if self._taught is None:
+            return Run(self.setup.world, settings, waits=False)
+        run = self._taught.fork()
+        run.change(settings=settings)
+        return run
+
+
+def ending_of(walk: solver.Walk) -> tuple[int, int] | None:
+    """The goal or hole that it ends in, if any."""
+    return None if walk.outcome == "loop" else walk.cells[-1]

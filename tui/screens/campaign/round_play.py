@@ -1,0 +1,165 @@
+"""Playing a round, without the screen: which tool has the keys, the scoring, and what there is to draw."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from engine.errors import InputError
+from tui.panels.overlays import Overlays, scene_of
+from tui.panels.update import update_lines
+from tui.render.board.scene import Scene
+from tui.render.lines import Line, wrapped
+from tui.render.palette import Palette
+from tui.screens.campaign import deck
+from tui.screens.campaign.judging import Judging, Phase
+from tui.screens.campaign.sitting import Remark, Sitting, Try
+from tui.screens.campaign.tools import tools_for
+from tui.screens.campaign.tools.tool import Tool
+from tui.session.session import Session
+
+NUMBERS = ("Q-values", "values", "visits")
+NARRATION_ROWS, EQUATION_ROWS = 2, 3
+
+
+class RoundPlay:
+    def __init__(self, sitting: Sitting, on_score: Callable[[Try], None]) -> None:
+        self.sitting, self.round, self._on_score = sitting, sitting.round, on_score
+        self.judging: Judging | None = None
+        self.won: Try | None = None  # for the screen to take
+        self.numbers: str | None = None  # until the player chooses, those that the stage asks for
+        self.tools = tools_for(sitting)
+        self.tool = self.tools[0]
+        self.tool_rows: dict[int, tuple[Tool, int]] = {}  # by row of the deck, as last drawn
+        self._was_undiagnosed = sitting.is_undiagnosed
+        self._playing: Session | None = None  # the latest that was set going
+        self._scored: Try | None = None
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the learner waits for the player."""
+        return any(tool.HOLDS_RUN for tool in self.tools)
+
+    def next_tool(self) -> None:
+        self.tool = self.tools[(self.tools.index(self.tool) + 1) % len(self.tools)]
+
+    def next_numbers(self, scene: Scene | None) -> None:
+        shown = self.numbers or NUMBERS[not (scene and scene.shows_q)]
+        self.numbers = NUMBERS[(NUMBERS.index(shown) + 1) % len(NUMBERS)]
+
+    def control(self, command: Callable[[Session], None]) -> None:
+        """Of the watched run, where that is the player's to play."""
+        if self.is_held or self.judging:
+            return
+        if self.sitting.session.is_over:
+            self.sitting.watch_next_seed()
+        self._playing = self.sitting.session
+        command(self.sitting.session)
+
+    def restart(self) -> None:
+        if self.sitting.session.is_over and not self.is_held:
+            self.sitting.watch_next_seed()
+        else:
+            self.tool.restart()
+
+    def submit(self, is_animated: bool) -> None:
+        if any(tool.confirm() for tool in self.tools):
+            return
+        self._judge(is_animated)
+
+    def _judge(self, is_animated: bool) -> None:
+        self.sitting.is_due, self.judging = False, Judging(self.sitting, is_animated)
+        if self.judging.seeds:
+            self.sitting.remark = None
+
+    def tick(self, is_animated: bool) -> bool:
+        """True while it will go on changing by itself."""
+        sitting = self.sitting
+        if sitting.is_due:
+            self._judge(is_animated)
+        if self._was_undiagnosed and not sitting.is_undiagnosed:
+            self._was_undiagnosed, self.tools = False, tools_for(sitting)
+            self.tool = self.tools[0]
+        if sitting.session is not self._playing:
+            self._playing = sitting.session
+            if not self.is_held and not sitting.session.is_over:
+                sitting.session.play()
+        is_waiting = self.tool.tick()
+        sitting.session.tick()
+        sitting.session.trainer.warm_up()
+        if self.judging:
+            self._follow(self.judging)
+        return is_waiting or self.judging is not None or sitting.session.is_moving
+
+    def _follow(self, judging: Judging) -> None:
+        sitting = self.sitting
+        try:
+            judging.tick()
+        except InputError as error:
+            self.judging, sitting.remark = None, Remark("This cannot be scored", f"{error.message}.", "bad")
+        self._playing = sitting.session
+        if (latest := judging.latest) is None:
+            return
+        if latest is not self._scored:
+            self._scored = latest
+            self._on_score(latest)
+        if judging.phase is Phase.OVER:
+            self.judging, sitting.is_judged, sitting.remark = None, True, None
+            if sitting.is_win(latest.score):
+                self.won = latest
+            else:
+                for tool in self.tools:
+                    tool.scored()
+
+    # What is drawn
+
+    def scene(self, palette: Palette, is_animated: bool, has_room_for_q: bool) -> Scene:
+        sitting, show, session = self.sitting, self.round.show, self.sitting.session
+        state, walker = session.trainer.state, self.judging and self.judging.walker
+        wants_q = "q-values" in show and has_room_for_q and not (state.settings.plans or state.settings.predicts)
+        has_values = "values" in show or "q-values" in show
+        numbers = self.numbers or ("Q-values" if wants_q else "values" if has_values else "no values")
+        overlays = Overlays(numbers, arrows="arrows" in show, path="arrows" in show)
+        time = sitting.clock() if is_animated else None
+        is_still = session.is_blurred or (session.is_over and not self.is_held) or bool(walker)
+        scene = scene_of(session.trainer, overlays, palette, time, None, is_still)
+        if walker:
+            walking = scene_of(walker, Overlays("no values", False, False), palette, time, None, False, lingers=True)
+            scene = replace(walking, numbers=scene.numbers, arrows=scene.arrows, path=scene.path)
+        if "rewards" in show:
+            scene = replace(scene, numbers=sitting.footprints.numbers(state.world))
+        if self.round.fog and not (sitting.is_judged and sitting.best):
+            scene = replace(scene, seen=sitting.footprints.seen)
+        return scene if self.judging and not self.tool.HOLDS_RUN else self.tool.over(scene, palette)
+
+    def deck_lines(self, palette: Palette, width: int, has_room: Callable[[int], bool]) -> list[Line]:
+        """`has_room` says whether so many rows would leave the board as large as it can be."""
+        sitting, judging = self.sitting, self.judging
+        is_running = not self.is_held or bool(judging and judging.seeds)
+        progress = self.tool.progress(palette) or (deck.run_progress(sitting, palette) if is_running else [])
+        said = wrapped(deck.narration(sitting, judging, palette), width)
+        lines = [deck.goal_bar(sitting, progress, palette, width), *said, *[[]] * (NARRATION_ROWS - len(said))]
+        tools = [(tool, tool.lines(palette, width, tool is self.tool)) for tool in self.tools]
+        rows = sum(len(own) for _, own in tools)
+        if (story := self.tool.story(palette, width)) is None:
+            story = [[] if judging or sitting.is_judged else deck.move_line(sitting, palette, width)]
+            if (
+                "update" in self.round.show
+                and not sitting.is_undiagnosed
+                and has_room(len(lines) + EQUATION_ROWS + rows)
+            ):
+                story = [*(self._equation(palette, width) or story), [], []][:EQUATION_ROWS]
+        elif judging and judging.seeds:
+            story = [[] for _ in story]
+        lines += story
+        self.tool_rows = {}
+        for tool, own in tools:
+            self.tool_rows |= {len(lines) + row: (tool, row) for row in range(len(own))}
+            lines += own
+        return lines
+
+    def _equation(self, palette: Palette, width: int) -> list[Line]:
+        session = self.sitting.session
+        if self.judging or session.is_over or session.is_blurred:
+            return []
+        # Another rule's target would mean nothing until a stage lets the player choose between rules.
+        contrasts_rules = "agent" in self.sitting.attempt.knobs
+        return update_lines(session.trainer, None, palette, width, EQUATION_ROWS, contrasts_rules)

@@ -1,0 +1,94 @@
+"""Predicting a route: the arrow keys draw it from the start."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.actions import Action
+from engine.campaign.challenges.predict import traced
+from engine.events import BUMPED
+from engine.level.level import Cell
+from engine.wording import counted, plain
+from tui.render.board.scene import Figure, Scene, Tint
+from tui.render.lines import Line, Span, bold, muted
+from tui.render.palette import Palette
+from tui.screens.campaign.sitting import Remark
+from tui.screens.campaign.tools.tool import Tool
+from tui.widgets.screen import Hints
+
+
+class RouteTool(Tool):
+    NAME, INVITATION, HOLDS_RUN = "draw", "draw your prediction", True
+
+    @property
+    def _traced(self) -> tuple[list[Cell], int | None]:
+        return traced(self.sitting.setup.world, self.sitting.attempt.route)
+
+    def hints(self) -> Hints:
+        if self.sitting.is_judged:
+            return [("enter", "draw again")]
+        return ("arrows", "draw") if self._traced[1] is not None else ("enter", "test"), ("backspace", "undo")
+
+    def arrow(self, move: Action) -> None:
+        """Going back the way that it came rubs out."""
+        world, route, state = self.sitting.setup.world, self.sitting.attempt.route, self._traced[1]
+        if self.sitting.is_judged or move not in world.actions:
+            return
+        action = world.actions.index(move)
+        if route and not np.add(world.actions[route[-1]].direction, move.direction).any():
+            if state is None or world.next_state[state, action, 0] == traced(world, route[:-1])[1]:
+                self.erase()
+                return
+        if state is not None and world.allowed[state, action] and not world.events[state, action, 0] & BUMPED:
+            self._draw((*route, action))
+
+    def erase(self) -> bool:
+        if not self.sitting.is_judged:
+            self._draw(self.sitting.attempt.route[:-1])
+        return True
+
+    def _draw(self, route: tuple[int, ...]) -> None:
+        self.sitting.note(replace(self.sitting.attempt, route=route))
+        if self.sitting.remark and self.sitting.remark.tone == "bad":
+            self.sitting.remark = None
+
+    def confirm(self) -> bool:
+        if self.sitting.is_judged:
+            self.restart()
+        elif self._traced[1] is not None:
+            self.sitting.remark = Remark("Not yet", "Draw on with the arrow keys, to where the episode ends.", "bad")
+        else:
+            return False
+        return True
+
+    def restart(self) -> None:
+        self.sitting.change(replace(self.sitting.attempt, route=()))
+
+    def scored(self) -> None:
+        """The run has shown the answer."""
+        self.sitting.note(replace(self.sitting.attempt, misses=self.sitting.attempt.misses + 1))
+
+    @property
+    def focus(self) -> Cell | None:
+        return self._traced[0][-1]
+
+    def over(self, scene: Scene, palette: Palette) -> Scene:
+        cells, state = self._traced
+        if self.sitting.session.trainer.run.step:
+            return replace(
+                scene, tints=[Tint(np.array(cells[1:-1]).reshape(-1, 2), np.full(len(cells[1:-1]), 0.4), palette.agent)]
+            )
+        agent = Figure(*cells[-1 if state is not None else 0])
+        return Scene(scene.layer, path=np.array(cells), agent=agent, seen=scene.seen)
+
+    def story(self, palette: Palette, width: int) -> list[Line] | None:
+        if self.sitting.is_judged:
+            return [[Span("The gold line is the route that it learnt, and the pink tiles are yours.")]]
+        return []
+
+    def lines(self, palette: Palette, width: int, is_active: bool) -> list[Line]:
+        world, route, total = self.sitting.setup.world, self.sitting.attempt.route, 0.0
+        for length, action in enumerate(route):
+            total += float(world.reward[traced(world, route[:length])[1], action, 0])
+        told = [muted(f"{counted(len(route), 'move')}, for a return of "), bold(plain(total))]
+        return [[bold("Your route: ", palette.accent), *(told if route else [muted("press an arrow key to begin.")])]]
