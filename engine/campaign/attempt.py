@@ -8,7 +8,7 @@ from engine.level.level import Cell, Level
 from engine.run.assembly import FOREVER
 from engine.run.run import Run
 from engine.settings import Options, Settings, settle
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from engine.world.world import World
 
 

@@ -100,6 +100,13 @@ MEASURES = {
     "solved": _of_runs(lambda seen: seen.trial.result.solved, "solved"),
     "reaches-goal": _of_runs(lambda seen: seen.trial.result.reaches_goal, "reaching the goal"),
     "obeys": _of_runs(_obeys, "doing as asked", "ask"),
+    "success": Measure(
+        lambda seen: seen.trial.success(),
+        "chance of the goal",
+        "a chance of {value} of the goal after {episodes}",
+        ".0%",
+        predicts=False,
+    ),
     "return": Measure(
         lambda seen: float(seen.trial.result.mean_return.mean()),
         "mean return",

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from engine import solver
+from engine.arrays import Ints
 from engine.campaign.attempt import Setup
 from engine.experiment.batch import Result, SeedRunner, Trained
 from engine.experiment.configurations import Configuration
@@ -19,12 +21,19 @@ from engine.run.run import Run
 from engine.run.state import LearnerState
 
 
+class Learnt(NamedTuple):
+    """What the runs end up with, in the order of their seeds."""
+
+    policies: list[Ints]  # in blocks
+    walks: list[solver.Walk]
+
+
 class RouteRunner(SeedRunner):
     """With `taught`, every seed goes on from that state, and only the episodes after it are counted."""
 
-    def __init__(self, configuration: Configuration, taught: LearnerState | None, walks: list[solver.Walk]) -> None:
+    def __init__(self, configuration: Configuration, taught: LearnerState | None, learnt: Learnt) -> None:
         super().__init__(configuration, greedy_trials=False)
-        self._taught, self._walks = taught, walks
+        self._taught, self._learnt = taught, learnt
 
     def train(self, seeds: range, pacer: Pacer, cancelled: Callable[[], bool]) -> Trained:
         if (taught := self._taught) is None:
@@ -41,7 +50,9 @@ class RouteRunner(SeedRunner):
         return Trained(seeds, np.array(logs), np.array(policies), steps)
 
     def judge(self, trained: Trained) -> Result:
-        self._walks += [solver.walk(self.configuration.world, policy) for policy in trained.policies]
+        world = self.configuration.world.layouts[-1]
+        self._learnt.policies.append(trained.policies.astype(np.int8))
+        self._learnt.walks.extend(solver.walk(world, policy) for policy in trained.policies)
         return super().judge(trained)
 
 
@@ -50,15 +61,26 @@ class Trial(Experiment):
         settings = setup.settings
         super().__init__([Configuration(settings.agent, setup.world, settings, {})], runs)
         self.setup = setup
-        self.walks: list[solver.Walk] = []  # by seed: the route of its greedy policy at the end
+        self._learnt = Learnt([], [])
         self._taught = setup.taught() if setup.attempt.moves else None
 
     def runner_for(self, configuration: Configuration) -> SeedRunner:
-        return RouteRunner(configuration, self._taught and self._taught.state, self.walks)
+        return RouteRunner(configuration, self._taught.state if self._taught else None, self._learnt)
 
     @property
     def result(self) -> Result:
         return self.results[0]
+
+    @property
+    def walks(self) -> list[solver.Walk]:
+        """By seed: the route of its greedy policy."""
+        return self._learnt.walks
+
+    def success(self) -> float:
+        """The mean exact chance that a run's greedy policy ends on a goal within the step limit."""
+        world, limit = self.setup.world.layouts[-1], self.setup.settings.max_steps
+        chances = [solver.episodes_of(world, block).successes(limit) for block in self._learnt.policies]
+        return float(np.concatenate(chances).mean())
 
     def typical_run(self) -> Run:
         """Not yet trained: the first seed with the commonest route among those with the commonest ending."""

@@ -1,6 +1,6 @@
 """A player at the controls: the action that a key stands for, and the story of their move."""
 
-from engine.actions import Action
+from engine.actions import DROP_OFF, PICK_UP, STAY, Action
 from engine.errors import InputError
 from engine.events import DRIVEN
 from engine.run.state import LearnerState
@@ -10,22 +10,26 @@ from tui.panels.move import story
 from tui.render.lines import Line
 from tui.render.palette import Palette
 
+OTHER_KEYS = {" ": STAY, "p": PICK_UP, "d": DROP_OFF}
+
 
 def action_for(state: LearnerState, key: Action | str) -> int | None:
     """For a direction or a character. On an exit, any direction takes it."""
     world, at = state.world, state.now.state
-    if isinstance(key, str) or key not in world.actions:
+    wanted = OTHER_KEYS.get(key) if isinstance(key, str) else key
+    if wanted is None or wanted not in world.actions:
         return None
     if world.is_exit[at]:
         return EXIT
-    if not world.allowed[at, action := world.actions.index(key)]:
-        raise InputError(f"There is no way {key.name} from here.")
+    if not world.allowed[at, action := world.actions.index(wanted)]:
+        raise InputError(f"There is no way {wanted.name} from here.")
     return action
 
 
 def steering_hints(world: World) -> list[tuple[str, str]]:
     diagonals = [("Home PgUp End PgDn", "diagonals")] if world.level.has_diagonals else []
-    return [("arrows", "move"), *diagonals]
+    others = [(key.strip() or "space", action.name) for key, action in OTHER_KEYS.items() if action in world.actions]
+    return [("arrows", "move"), *others, *diagonals]
 
 
 def own_story(world: World, moved: Moved, palette: Palette) -> Line:

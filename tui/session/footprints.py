@@ -40,4 +40,6 @@ class Footprints:
         for cell, reward in self.paid.items():
             paid[cell] = reward
         values = paid[tuple(world.cells.T)]
-        return Numbers(values=values, visits=np.isfinite(values).astype(int))
+        is_known, values = np.isfinite(values), np.nan_to_num(values)
+        is_whole = (values == values.round()).all()  # and so to be written without decimals
+        return Numbers(values=values.astype(int) if is_whole else values, visits=is_known.astype(int))

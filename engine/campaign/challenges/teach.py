@@ -8,13 +8,21 @@ from engine.campaign.attempt import Attempt, Setup
 from engine.campaign.challenges.challenge import Challenge, actions_in
 from engine.campaign.table import StageTable, as_prose
 from engine.errors import InputError
-from engine.events import BUMPED, ENDED, FELL, LOST, SLIPPED, TRUNCATED, WON
+from engine.events import BUMPED, CAUGHT, ENDED, FELL, LOST, SLIPPED, TRUNCATED, WON
 from engine.level.level import Level
 from engine.run.state import LearnerState
 from engine.wording import counted
 
 MOST_EPISODES = 100
-EVENTS = {"won": WON, "lost": LOST, "fell": FELL, "cut": TRUNCATED, "slipped": SLIPPED, "bumped": BUMPED}
+EVENTS = {
+    "caught": CAUGHT,
+    "won": WON,
+    "lost": LOST,
+    "fell": FELL,
+    "cut": TRUNCATED,
+    "slipped": SLIPPED,
+    "bumped": BUMPED,
+}
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from engine.level.reading.rules import RULES
 from engine.options import OPTIONS, Value, parse_option, respelt
 from engine.settings import Options, Settings, settle
 from engine.wording import spelt
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from engine.world.world import World
 
 NOT_KNOBS = {"episodes": "the budget is part of the challenge", "seed": "a stage is scored over many seeds"}

@@ -35,7 +35,7 @@ class Plots(NamedTuple):
 
     @classmethod
     def fitted(cls, stages: int, width: int, height: int) -> Self:
-        plot = max(1, width // stages)
+        plot = max(1, (width - 4) // stages)
         scale = 2 if height >= 2 * SMALL_ROWS - LABEL_ROWS and plot >= 28 else 1
         shore = 2 * (height - LABEL_ROWS) - (ISLAND_DEPTH + ROOT_DEPTH) * scale
         return cls((width - stages * plot) // 2, plot, scale, shore)

@@ -67,6 +67,7 @@ class RoundPlay:
 
     def _judge(self, is_animated: bool) -> None:
         self.sitting.is_due, self.judging = False, Judging(self.sitting, is_animated)
+        self.sitting.is_handed_in = True
         if self.judging.seeds:
             self.sitting.remark = None
 
@@ -126,6 +127,8 @@ class RoundPlay:
             scene = replace(walking, numbers=scene.numbers, arrows=scene.arrows, path=scene.path)
         if "rewards" in show:
             scene = replace(scene, numbers=sitting.footprints.numbers(state.world))
+        elif numbers == "values" and "arrows" not in show:  # nor the colours of the moves, on the tiles' sides
+            scene = replace(scene, numbers=scene.numbers and replace(scene.numbers, q=None, values=state.values))
         if self.round.fog and not (sitting.is_judged and sitting.best):
             scene = replace(scene, seen=sitting.footprints.seen)
         return scene if self.judging and not self.tool.HOLDS_RUN else self.tool.over(scene, palette)

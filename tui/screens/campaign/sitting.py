@@ -35,6 +35,7 @@ class Sitting:
         self.remark: Remark | None = None
         self.hints_read = self._scorings = 0
         self.is_due = False  # to be scored without being asked
+        self.is_handed_in = False  # from the start of scoring until the attempt changes
         self.is_judged = False  # whether the watched run is the one shown for this attempt's score
         tune = round_.challenge(Tune)
         self.attempt = Attempt(knobs=tune.start if tune else {})
@@ -52,7 +53,7 @@ class Sitting:
         """Take another attempt, and start the watched run again. One that cannot be played is refused whole."""
         setup = self.round.setup(attempt)
         run = setup.run()
-        self.attempt, self.setup, self.remark = attempt, setup, None
+        self.attempt, self.setup, self.remark, self.is_handed_in = attempt, setup, None, False
         self.watch(run)
 
     def watch(self, run: Run) -> None:

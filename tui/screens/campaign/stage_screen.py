@@ -197,7 +197,12 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of se
         if session.world.state_at[cell] == NO_STATE:
             raise InputError("That cell has no value. Choose one that the agent can stand on.")
         session.pause()
-        await self.app.push_screen(Why(trainer.run, cell, None), lambda step: step is None or trainer.seek(step))
+
+        def jump(step: int | None) -> None:
+            if step is not None:
+                trainer.seek(step)
+
+        await self.app.push_screen(Why(trainer.run, cell, None), jump)
 
     def copy_of_session(self) -> Session:
         """So that what is done on another screen leaves the stage as it is."""

@@ -13,7 +13,7 @@ from engine.campaign.progress import MOST_STARS, Progress
 from engine.campaign.stage import Stage
 from engine.campaign.stage_table import read_stage
 from engine.level.reading import LevelFile, Overrides, load_level
-from engine.world.dynamics import build_world
+from engine.world.building import build_world
 from engine.world.world import World
 from tui.session.footprints import Footprints
 

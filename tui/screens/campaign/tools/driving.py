@@ -10,6 +10,7 @@ from engine.level.level import Cell
 from engine.wording import plain
 from tui.panels.move import reward_colour
 from tui.panels.steering import action_for, own_story, steering_hints
+from tui.render.board.scene import Mark, Scene
 from tui.render.lines import Line, Span, bold, joined, muted
 from tui.render.palette import Palette
 from tui.screens.campaign.sitting import Remark, Sitting
@@ -36,10 +37,10 @@ class DrivingTool(Tool):
 
     @property
     def _is_spent(self) -> bool:
-        return self.sitting.is_judged or len(self._returns) >= self._teach.episodes
+        return self.sitting.is_handed_in or len(self._returns) >= self._teach.episodes
 
     def hints(self) -> Hints:
-        if self.sitting.is_judged:
+        if self.sitting.is_handed_in:
             return [("enter", "try again")]
         alone = [("enter", "let it go alone")] if self._returns and not self._is_solo else []
         return alone if self._is_spent else [*steering_hints(self.sitting.setup.world), *alone, ("R", "restart")]
@@ -79,7 +80,7 @@ class DrivingTool(Tool):
             sitting.remark = Remark("Its turn", "That was your last episode. Press enter to let the agent go alone.")
 
     def confirm(self) -> bool:
-        if self.sitting.is_judged:
+        if self.sitting.is_handed_in:
             self.restart()
         elif self.sitting.session.trainer.state.now.length or not self._returns:
             self.sitting.remark = Remark("Not yet", "Finish this episode first. The arrow keys move you.", "bad")
@@ -94,6 +95,17 @@ class DrivingTool(Tool):
     def focus(self) -> Cell | None:
         state = self.sitting.session.trainer.state
         return state.world.cell_of(state.now.state)
+
+    def over(self, scene: Scene, palette: Palette) -> Scene:
+        """The agent would hide the value of its own cell, which is often the one that matters."""
+        state = self.sitting.session.trainer.state
+        here = state.world.cell_of(state.now.state)
+        if "values" not in self.sitting.round.show or not state.visits[state.now.state] or scene.shows_q:
+            return scene
+        own = Mark(here, None, float(state.values[state.now.state]), palette.ahead)
+        updated = [mark._replace(action=None, value=float(state.values[state.updates[0].state])) for mark in scene.marks[-1:]]
+        is_there = scene.agent is not None and scene.agent.cell == here
+        return replace(scene, marks=[*([own] if is_there else []), *updated])
 
     def story(self, palette: Palette, width: int) -> list[Line] | None:
         state = self.sitting.session.trainer.state

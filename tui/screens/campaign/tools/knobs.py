@@ -69,7 +69,8 @@ class KnobsTool(Tool):
     def lines(self, palette: Palette, width: int, is_active: bool) -> list[Line]:
         labels = [label_of(name, self.sitting.round.level) for name in self._knobs]
         first, indent = max(0, self._row + 1 - MOST_ROWS), max(map(len, labels)) + 3
-        self._places, lines = {}, []
+        lines: list[Line] = []
+        self._places = {}
         for row in range(first, min(first + MOST_ROWS, len(labels))):
             is_chosen = is_active and row == self._row
             label = f"{'►' if is_chosen else ' '} {labels[row]}".ljust(indent)
@@ -77,7 +78,7 @@ class KnobsTool(Tool):
             lines.append([bold(label, palette.accent) if is_chosen else muted(label), *values])
             if len(labels) == 1:
                 lines.append([muted(("  scored" if self.sitting.tries else "").ljust(indent)), *scores])
-        return list(lines)
+        return lines
 
     def _strip(self, row: int, y: int, x: int, room: int, is_chosen: bool, palette: Palette) -> tuple[Line, Line]:
         """The values round the chosen one that fit, and their scores. A knob among others has room only for stars."""
