@@ -1,4 +1,4 @@
-"""A stage is one or more rounds. A round sets the player some challenges, and one measure turns the attempt into stars."""
+"""A stage is one or more rounds. A round sets some challenges, and one measure turns the attempt into stars."""
 
 import math
 from dataclasses import dataclass
@@ -70,12 +70,13 @@ class Round:
             setup = challenge.apply(setup)
         return setup
 
-    def trial(self, attempt: Attempt) -> Trial:
-        """To be run before it is scored, if the measure needs runs."""
-        return Trial(self.setup(attempt), self.runs)
+    def trial(self, attempt: Attempt, waits: bool = True) -> Trial:
+        return Trial(self.setup(attempt), self.runs, waits)
 
     def score(self, trial: Trial) -> Score:
-        """Each wrong guess costs a star, but never the last."""
+        """Runs the trial, if the measure needs that. Each wrong guess costs a star, but never the last."""
+        if self.measure.needs_runs:
+            trial.run()
         if self.measure.needs_runs and trial.done < trial.total:
             raise InputError("the scoring stopped before its last seed; score the stage again")
         value = self.measure.of(Evidence(trial.setup, self.ask, trial))
@@ -85,10 +86,7 @@ class Round:
         return Score(value, min(met, most_stars(trial.setup.attempt)))
 
     def play(self, attempt: Attempt) -> Score:
-        trial = self.trial(attempt)
-        if self.measure.needs_runs:
-            trial.run()
-        return self.score(trial)
+        return self.score(self.trial(attempt))
 
 
 def most_stars(attempt: Attempt) -> int:

@@ -57,15 +57,19 @@ class RouteRunner(SeedRunner):
 
 
 class Trial(Experiment):
-    def __init__(self, setup: Setup, runs: int) -> None:
-        settings = setup.settings
-        super().__init__([Configuration(settings.agent, setup.world, settings, {})], runs)
+    def __init__(self, setup: Setup, runs: int, waits: bool = True) -> None:
+        """Without `waits` it begins interpreted, on one thread, and takes up compiled code once there is some."""
+        settings, self._waits = setup.settings, waits
+        super().__init__([Configuration(settings.agent, setup.world, settings, {})], runs, None if waits else 1)
         self.setup = setup
         self._learnt = Learnt([], [])
         self._taught = setup.taught() if setup.attempt.moves else None
 
     def runner_for(self, configuration: Configuration) -> SeedRunner:
-        return RouteRunner(configuration, self._taught.state if self._taught else None, self._learnt)
+        runner = RouteRunner(configuration, self._taught.state if self._taught else None, self._learnt)
+        if self._waits:
+            runner.learner.compile()
+        return runner
 
     @property
     def result(self) -> Result:

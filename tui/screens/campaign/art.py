@@ -9,7 +9,7 @@ from tui.render.board.sprites import Sprite
 from tui.render.lines import Line, bold, muted
 from tui.render.palette import Palette
 from tui.render.surface import Pixels
-from tui.screens.campaign.stages import Act
+from tui.screens.campaign.stages import Act, LoadedStage
 
 BOSS_WIDTH, BOSS_DEPTH = 11, 10
 
@@ -122,7 +122,8 @@ def boss_portrait(act: Act | None, palette: Palette, width: int, height: int) ->
     return picture.surface().lines()
 
 
-def health_line(won: int, rounds: int, palette: Palette) -> Line:
+def health_line(loaded: LoadedStage, won: int, palette: Palette) -> Line:
     """What is left of a stage of several rounds."""
-    left = [bold("██ " * (rounds - won), palette.bad), muted("░░ " * won)] if rounds <= 5 else []
-    return [*left, muted(f"round {won + 1} of {rounds}" if won < rounds else "beaten")]
+    rounds = len(loaded.stage.rounds)
+    left = [bold("██ " * (rounds - won), palette.bad), muted("░░ " * won)] if loaded.is_boss else []
+    return [*left, muted(f"round {won + 1} of {rounds}" if won < rounds else "")] if rounds > 1 else []

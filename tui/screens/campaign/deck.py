@@ -4,10 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Collection
 
+from engine.campaign.measures import Ask
 from engine.campaign.stage import Round, most_stars
 from engine.campaign.trial import ending_of
 from engine.campaign.words import words_in
+from engine.level.level import Kind
+from engine.solver import Walk
 from engine.wording import percent, plain, signed
+from engine.world.world import World
 from tui.panels.bars import episode_of
 from tui.panels.move import story
 from tui.panels.stars import gold, star_line
@@ -64,7 +68,7 @@ def move_line(sitting: Sitting, palette: Palette, width: int) -> Line:
         returns = state.curve.returns[-1:]
         return labelled("Latest return", plain(returns[0])) if len(returns) else []
     told = story(state.world, state.moved, palette, brief=True)
-    if "update" not in sitting.round.show or not state.updates:
+    if not state.updates:
         return told
     update, table = state.updates[0], "V" if state.settings.predicts else "Q"
     change = Span(f"  {table} {plain(update.old, 3)} to {plain(update.new, 3)}", palette.updated)
@@ -73,7 +77,7 @@ def move_line(sitting: Sitting, palette: Palette, width: int) -> Line:
 
 def narration(sitting: Sitting, judging: Judging | None, palette: Palette) -> Line:
     round_ = sitting.round
-    if judging and judging.seeds:
+    if judging and judging.has_runs:
         return _commentary(judging, palette)
     if sitting.remark:
         return remark_line(sitting.remark, round_, palette)
@@ -90,18 +94,14 @@ def remark_line(remark: Remark, round_: Round, palette: Palette) -> Line:
 
 
 def _commentary(judging: Judging, palette: Palette) -> Line:
-    trial, seeds = judging.trial, judging.seeds
-    if judging.phase is Phase.SCORING and seeds and seeds.is_compiling:
-        return [Span("Getting the learner ready. This takes a few seconds, the first time only…")]
+    trial = judging.trial
     if judging.phase is Phase.SCORING:
-        return [
-            Span(f"Testing {trial.total:,} agents "),
-            Span(bar(trial.done / trial.total, 30), palette.accent, palette.bar),
-        ]
+        filled = Span(bar(trial.done / trial.total, 30), palette.accent, palette.bar)
+        return [Span(f"Testing {trial.total:,} agents "), filled]
     if judging.walker:
         return [bold("Trained. ", palette.good), Span("Now it follows its best moves, with none at random.")]
-    doing = "goes alone" if trial.setup.attempt.moves else "learns, from nothing"
-    return [Span(f"{trial.total:,} agents were tested, each with its own luck. Here a typical one {doing}.")]
+    doing = "going alone" if trial.setup.attempt.moves else "learning"
+    return [Span(f"{trial.total:,} agents were tested, each with its own luck. Here is a typical one {doing}.")]
 
 
 def verdict_line(sitting: Sitting, tried: Try, palette: Palette) -> Line:
@@ -111,21 +111,33 @@ def verdict_line(sitting: Sitting, tried: Try, palette: Palette) -> Line:
         return [*star_line(0, palette), Span(" No episode was finished.")]
     shown = bold(round_.measure.show(value), palette.accent)
     told = f" {round_.measure.label[0].upper()}{round_.measure.label[1:]}: "
-    endings = _endings(tried) if round_.measure.needs_runs and round_.measure.label != "match" else ""
+    endings = _endings(tried, round_.ask) if round_.measure.needs_runs else ""
+    endings = "It learnt another route. That guess has cost a star." if tried.attempt.route else endings
     onward = " Try for more, or press c to carry on." if stars and not sitting.is_win(tried.score) else ""
     return [*star_line(stars, palette), bold(told), shown, Span(f". {endings}".rstrip()), muted(onward)]
 
 
-def _endings(tried: Try) -> str:
+def _endings(tried: Try, ask: Ask) -> str:
     """Where the trained agents' arrows lead, if nothing is left to chance."""
     world, walks = tried.trial.setup.world, tried.trial.walks
     if world.drifts or len(world.starts) > 1 or tried.trial.setup.settings.predicts or tried.attempt.moves:
         return ""
     counts: Counter[str] = Counter()
     for walk in walks:
-        tile = (cell := ending_of(walk)) and world.level.tile_at(cell)
-        counts[
-            f"end at the {signed(world.reward_of(tile))} {tile.name or tile.kind}" if tile else "go round in circles"
-        ] += 1
+        counts[_fate(walk, world, ask)] += 1
     told = (f"{percent(count / len(walks))} {words}" for words, count in counts.most_common(ENDINGS_TOLD))
     return f"Of the routes learnt, {' and '.join(told)}."
+
+
+def _fate(walk: Walk, world: World, ask: Ask) -> str:
+    if (cell := ending_of(walk)) is None:
+        return "go round in circles"
+    level, tile = world.level, world.level.tile_at(cell)
+    passed = {level.grid[row][column] for row, column in walk.cells}
+    faults = [("go through the", symbol) for symbol in ask.avoid if symbol in passed]
+    if walk.outcome == "goal" and not faults and not ask.is_met(level, walk):
+        faults = [("miss a", next((symbol for symbol in ask.visit if symbol not in passed), ask.visit[0]))]
+    for verb, symbol in faults:
+        if level.tiles[symbol].kind is not Kind.GOAL:
+            return f"{verb} {level.tiles[symbol].name or symbol}"
+    return f"end at the {signed(world.reward_of(tile))} {tile.name or tile.kind}"

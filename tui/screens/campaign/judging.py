@@ -1,6 +1,5 @@
 """Scoring an attempt in the background, and then showing why: a typical run trains, and walks the route it learnt."""
 
-from concurrent.futures import Future
 from enum import Enum, auto
 
 from engine.arrays import Ints
@@ -11,7 +10,6 @@ from engine.run.run import Run
 from engine.settings import fit
 from tui.screens.campaign.sitting import Sitting, Try
 from tui.session.background import in_background
-from tui.session.background_experiment import BackgroundExperiment
 from tui.session.trainer import ToEpisode, Trainer
 
 TRAINING_SECONDS, SLOWEST_TRAINING = 2.5, 6  # the second in moves a second
@@ -32,11 +30,11 @@ class Phase(Enum):
 class Judging:
     def __init__(self, sitting: Sitting, is_animated: bool) -> None:
         self.sitting, self._is_animated, self.phase = sitting, is_animated, Phase.SCORING
-        self.trial = sitting.round.trial(sitting.attempt)
-        self.seeds = BackgroundExperiment(self.trial) if sitting.round.measure.needs_runs else None
+        self.trial = sitting.round.trial(sitting.attempt, waits=False)
+        self.has_runs = sitting.round.measure.needs_runs
         self.latest: Try | None = None
         self.walker: Trainer | None = None  # follows the trained policy, so that the trained values stay as they are
-        self._scoring: Future[tuple[Score, Run | None, int]] | None = None
+        self._scoring = in_background(self._score)
         self._policy: Ints
         self._moves_left, self._next_at, self._speed = 0, 0.0, sitting.session.speed
 
@@ -61,11 +59,6 @@ class Judging:
             self.phase = Phase.OVER
 
     def _await_score(self) -> None:
-        if self.seeds and self.seeds.is_running:
-            return
-        if self.seeds and self.seeds.error:
-            raise self.seeds.error
-        self._scoring = self._scoring or in_background(self._score)
         if not self._scoring.done():
             return
         score, run, moves = self._scoring.result()
@@ -81,7 +74,7 @@ class Judging:
     def _score(self) -> tuple[Score, Run | None, int]:
         """With the run to show, and how many moves it will take."""
         score = self.sitting.round.score(self.trial)
-        if self.seeds is None:
+        if not self.has_runs:
             return score, None, 0
         run = self.trial.typical_run()
         ahead = run.fork()

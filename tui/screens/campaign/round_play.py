@@ -68,7 +68,7 @@ class RoundPlay:
     def _judge(self, is_animated: bool) -> None:
         self.sitting.is_due, self.judging = False, Judging(self.sitting, is_animated)
         self.sitting.is_handed_in = True
-        if self.judging.seeds:
+        if self.judging.has_runs:
             self.sitting.remark = None
 
     def tick(self, is_animated: bool) -> bool:
@@ -85,7 +85,6 @@ class RoundPlay:
                 sitting.session.play()
         is_waiting = self.tool.tick()
         sitting.session.tick()
-        sitting.session.trainer.warm_up()
         if self.judging:
             self._follow(self.judging)
         return is_waiting or self.judging is not None or sitting.session.is_moving
@@ -120,7 +119,7 @@ class RoundPlay:
         numbers = self.numbers or ("Q-values" if wants_q else "values" if has_values else "no values")
         overlays = Overlays(numbers, arrows="arrows" in show, path="arrows" in show)
         time = sitting.clock() if is_animated else None
-        is_still = session.is_blurred or (session.is_over and not self.is_held) or bool(walker)
+        is_still = session.is_blurred or sitting.is_judged or bool(walker)
         scene = scene_of(session.trainer, overlays, palette, time, None, is_still)
         if walker:
             walking = scene_of(walker, Overlays("no values", False, False), palette, time, None, False, lingers=True)
@@ -133,24 +132,22 @@ class RoundPlay:
             scene = replace(scene, seen=sitting.footprints.seen)
         return scene if self.judging and not self.tool.HOLDS_RUN else self.tool.over(scene, palette)
 
+    def outcome(self, palette: Palette) -> Scene:
+        """The board as it stands, at rest and with the lights on."""
+        return replace(self.scene(palette, False, False), marks=(), tints=(), cursor=None, seen=None)
+
     def deck_lines(self, palette: Palette, width: int, has_room: Callable[[int], bool]) -> list[Line]:
         """`has_room` says whether so many rows would leave the board as large as it can be."""
         sitting, judging = self.sitting, self.judging
-        is_running = not self.is_held or bool(judging and judging.seeds)
+        is_running = not self.is_held or bool(judging and judging.has_runs)
         progress = self.tool.progress(palette) or (deck.run_progress(sitting, palette) if is_running else [])
         said = wrapped(deck.narration(sitting, judging, palette), width)
         lines = [deck.goal_bar(sitting, progress, palette, width), *said, *[[]] * (NARRATION_ROWS - len(said))]
         tools = [(tool, tool.lines(palette, width, tool is self.tool)) for tool in self.tools]
         rows = sum(len(own) for _, own in tools)
         if (story := self.tool.story(palette, width)) is None:
-            story = [[] if judging or sitting.is_judged else deck.move_line(sitting, palette, width)]
-            if (
-                "update" in self.round.show
-                and not sitting.is_undiagnosed
-                and has_room(len(lines) + EQUATION_ROWS + rows)
-            ):
-                story = [*(self._equation(palette, width) or story), [], []][:EQUATION_ROWS]
-        elif judging and judging.seeds:
+            story = self._story(palette, width, has_room(len(lines) + EQUATION_ROWS + rows))
+        elif judging and judging.has_runs:
             story = [[] for _ in story]
         lines += story
         self.tool_rows = {}
@@ -159,10 +156,14 @@ class RoundPlay:
             lines += own
         return lines
 
-    def _equation(self, palette: Palette, width: int) -> list[Line]:
-        session = self.sitting.session
-        if self.judging or session.is_over or session.is_blurred:
+    def _story(self, palette: Palette, width: int, has_room: bool) -> list[Line]:
+        """The latest move, with its equation if there is room. That would tell a sick learner's settings."""
+        sitting, session = self.sitting, self.sitting.session
+        if "update" not in self.round.show:
             return []
-        # Another rule's target would mean nothing until a stage lets the player choose between rules.
-        contrasts_rules = "agent" in self.sitting.attempt.knobs
-        return update_lines(session.trainer, None, palette, width, EQUATION_ROWS, contrasts_rules)
+        rows = EQUATION_ROWS if has_room and not sitting.is_undiagnosed else 1
+        lines = [] if self.judging or sitting.is_judged else [deck.move_line(sitting, palette, width)]
+        if lines and rows > 1 and not session.is_blurred and not session.is_over:
+            # Another rule's target would mean nothing until a stage lets the player choose between rules.
+            lines = update_lines(session.trainer, None, palette, width, rows, "agent" in sitting.attempt.knobs)
+        return [*lines, *[[]] * (rows - len(lines))]

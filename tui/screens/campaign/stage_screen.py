@@ -83,6 +83,7 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of se
         self.sitting = Sitting(self.round, self.app.clock)
         self.play, self.board, self._has_begun = RoundPlay(self.sitting, self._record), Board(self._scene), False
         self._briefing, self._deck = Prose(can_focus=False), Canvas(self._deck_lines, id="deck")
+        self._is_shown = False
         self.add_class("briefing")
 
     @property
@@ -95,9 +96,9 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of se
         return not self.is_briefing and self.play.judging is None and not self.sitting.is_due
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
-        loaded, state, rounds = self.loaded, self.sitting.session.trainer.state, len(self.loaded.stage.rounds)
+        loaded, state = self.loaded, self.sitting.session.trainer.state
         title = [bold(loaded.title), gap(1), *star_line(self.app.progress.stars(loaded.key), palette)]
-        title += [gap(2), *health_line(len(self._earned), rounds, palette)] if rounds > 1 else []
+        title += [gap(2), *health_line(loaded, len(self._earned), palette)]
         if self.sitting.is_undiagnosed:
             return title, [muted("settings hidden")]
         if "settings" not in self.round.show:
@@ -132,6 +133,13 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of se
         onward = [("c", "carry on")] if self.sitting.best else []
         stuck = [("s", "solution")] if self.sitting.offers_solution else [("h", "hint")] if self.round.hints else []
         return *play.tool.hints(), *onward, *stuck, *tools, last[0], last[2], ("b", "briefing"), last[1]
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._settle_in)
+
+    def _settle_in(self) -> None:
+        self._is_shown = True
+        self.wake()
 
     def on_unmount(self) -> None:
         if self.play.judging:
@@ -242,8 +250,7 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of se
 
     async def _celebrate(self, best: Try) -> None:
         if self.is_active:
-            scene = partial(self.play.scene, is_animated=False, has_room_for_q=False)
-            victory = Victory(self.loaded, (*self._earned, best.score.stars), best, scene)
+            victory = Victory(self.loaded, (*self._earned, best.score.stars), best, self.play.outcome)
             await self.app.push_screen(VictoryScreen(victory, partial(self._move_on, victory.earned)))
 
     async def _move_on(self, earned: tuple[int, ...]) -> None:
@@ -260,6 +267,8 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of se
     # A frame
 
     def advance(self) -> bool:
+        if self._is_shown:  # this must not delay the first frame
+            self.sitting.session.trainer.warm_up()
         if self.is_briefing:
             return False
         is_moving, session = self.play.tick(not self.app.reduced_motion), self.sitting.session
@@ -281,8 +290,9 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of se
     def _scene(self, palette: Palette) -> Scene:
         # The stages teach Q-values, so they show wherever each has its own side, and not only where they have air.
         zoom = best_fit(self.round.level, *self.board.size)
-        has_room = not zoom.is_stack and zoom.holds_q(self.round.level) and not self.is_briefing
-        return self.play.scene(palette, not self.app.reduced_motion, has_room)
+        has_room = not zoom.is_stack and zoom.holds_q(self.round.level)
+        scene = self.play.scene(palette, not self.app.reduced_motion, has_room)
+        return Scene(scene.layer, agent=scene.agent, seen=scene.seen) if self.is_briefing else scene
 
     def _deck_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
         def has_room(rows: int) -> bool:

@@ -98,8 +98,8 @@ class VictoryScreen(Page):
         self.victory, self._move_on, self._opened = victory, move_on, self.app.clock()
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
-        loaded, rounds = self.victory.loaded, len(self.victory.loaded.stage.rounds)
-        return [bold(loaded.title)], health_line(len(self.victory.earned), rounds, palette) if rounds > 1 else []
+        loaded, won = self.victory.loaded, len(self.victory.earned)
+        return [bold(loaded.title)], health_line(loaded, won, palette)[:-1]
 
     def body(self) -> ComposeResult:
         yield Canvas(self._party, id="party")

@@ -103,7 +103,9 @@ class DrivingTool(Tool):
         if "values" not in self.sitting.round.show or not state.visits[state.now.state] or scene.shows_q:
             return scene
         own = Mark(here, None, float(state.values[state.now.state]), palette.ahead)
-        updated = [mark._replace(action=None, value=float(state.values[state.updates[0].state])) for mark in scene.marks[-1:]]
+        updated = [
+            mark._replace(action=None, value=float(state.values[state.updates[0].state])) for mark in scene.marks[-1:]
+        ]
         is_there = scene.agent is not None and scene.agent.cell == here
         return replace(scene, marks=[*([own] if is_there else []), *updated])
 

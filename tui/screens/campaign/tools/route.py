@@ -32,14 +32,13 @@ class RouteTool(Tool):
     def arrow(self, move: Action) -> None:
         """Going back the way that it came rubs out."""
         world, route, state = self.sitting.setup.world, self.sitting.attempt.route, self._traced[1]
-        if self.sitting.is_judged or move not in world.actions:
+        if self.sitting.is_handed_in or move not in world.actions:
             return
         action = world.actions.index(move)
-        if route and not np.add(world.actions[route[-1]].direction, move.direction).any():
-            if state is None or world.next_state[state, action, 0] == traced(world, route[:-1])[1]:
-                self.erase()
-                return
-        if state is not None and world.allowed[state, action] and not world.events[state, action, 0] & BUMPED:
+        is_about_turn = route and not np.add(world.actions[route[-1]].direction, move.direction).any()
+        if is_about_turn and (state is None or world.next_state[state, action, 0] == traced(world, route[:-1])[1]):
+            self.erase()
+        elif state is not None and world.allowed[state, action] and not world.events[state, action, 0] & BUMPED:
             self._draw((*route, action))
 
     def erase(self) -> bool:
@@ -73,20 +72,20 @@ class RouteTool(Tool):
         return self._traced[0][-1]
 
     def over(self, scene: Scene, palette: Palette) -> Scene:
-        cells, state = self._traced
-        if self.sitting.session.trainer.run.step:
-            return replace(
-                scene, tints=[Tint(np.array(cells[1:-1]).reshape(-1, 2), np.full(len(cells[1:-1]), 0.4), palette.agent)]
-            )
-        agent = Figure(*cells[-1 if state is not None else 0])
-        return Scene(scene.layer, path=np.array(cells), agent=agent, seen=scene.seen)
+        (cells, state), sitting = self._traced, self.sitting
+        if not sitting.session.trainer.run.step:
+            agent = Figure(*cells[0 if state is None else -1])
+            return Scene(scene.layer, path=np.array(cells), agent=agent, seen=scene.seen)
+        if not sitting.is_judged or sitting.is_win(sitting.tries[-1].score):
+            return scene
+        return replace(scene, tints=[Tint(np.array(cells), np.full(len(cells), 0.4), palette.agent)])
 
     def story(self, palette: Palette, width: int) -> list[Line] | None:
-        if self.sitting.is_judged:
-            return [[Span("The gold line is the route that it learnt, and the pink tiles are yours.")]]
         return []
 
     def lines(self, palette: Palette, width: int, is_active: bool) -> list[Line]:
+        if self.sitting.is_judged:
+            return [[Span("The gold line is the route that it learnt, and the pink tiles are yours.")]]
         world, route, total = self.sitting.setup.world, self.sitting.attempt.route, 0.0
         for length, action in enumerate(route):
             total += float(world.reward[traced(world, route[:length])[1], action, 0])
