@@ -41,10 +41,10 @@ class Setup:
     def settings(self) -> Settings:
         return settle(self.world, self.options)
 
-    def run(self) -> Run:
+    def run(self, is_ahead: bool = True) -> Run:
         """A new run, as far as the player has taken it. Driven episodes do not come out of its budget."""
         run = Run(self.world, self.settings, waits=False)
-        run.advance(FOREVER, self.head_start)
+        run.advance(FOREVER // 2, self.head_start if is_ahead else 0)
         for action in self.attempt.moves:
             run.drive(action)
         run.budget += run.state.now.episode - self.head_start if self.attempt.moves else 0

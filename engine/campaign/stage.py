@@ -57,8 +57,8 @@ class Round:
             return "For three stars, be right the first time."
         bound = "at most" if self.measure.lower_is_better else "at least"
         target = self.measure.phrase(f"{bound} {self.measure.show(self.stars[-1])}", self.episodes)
-        seeds = f", across {self.runs:,} seeds" if self.measure.needs_runs else ""
-        return f"For three stars, get {target}{seeds}."
+        runs = f", across {self.runs:,} runs" if self.measure.needs_runs else ""
+        return f"For three stars, get {target}{runs}."
 
     def describe(self, value: float) -> str:
         """A score or a threshold in words, such as `93% of runs solved after 20 episodes`."""

@@ -17,7 +17,7 @@ from engine.level.reading import LevelFile, with_rule
 from engine.settings import Settings
 
 DEFAULT_RUNS, MOST_RUNS = 400, 100_000
-LONGEST_HEAD_START = 1_000
+LONGEST_HEAD_START = 5_000
 SHOWN_BY_DEFAULT = ("q-values", "arrows", "update", "settings")
 SHOWABLE = ("rewards", "values", *SHOWN_BY_DEFAULT)
 STAGE_ONLY = ("act", "rounds")

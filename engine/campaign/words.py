@@ -22,7 +22,7 @@ WORDS = {
     "run": Word("run", "runs?", "One agent's whole training, from knowing nothing to its last episode."),
     "seed": Word("seed", "seeds?", "The number that fixes a run's luck. A score over many seeds is no fluke."),
     "update": Word("update", "updates?", "One change to one value, made after a move."),
-    "target": Word("target", "targets?", "What a move turned out to be worth: its reward, plus the value ahead."),
+    "target": Word("target", "targets?", "What a move turned out to be worth: its reward + the value ahead."),
     "alpha": Word("α, alpha", "α|alpha", "The step size: how much of the way to its target a value moves."),
     "gamma": Word("γ, gamma", "γ|gamma|discount", "The discount: each move of delay multiplies a reward by γ."),
     "slip": Word("slip", "slips?", "The chance that a move goes sideways instead."),

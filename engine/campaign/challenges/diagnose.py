@@ -46,4 +46,5 @@ class Diagnose(Challenge):
         return replace(setup.attempt, cause=self.culprit)
 
     def apply(self, setup: Setup) -> Setup:
-        return replace(setup, is_diagnosed=setup.attempt.cause == self.culprit)
+        """A cure is watched from its beginning."""
+        return replace(setup, is_diagnosed=True, head_start=0) if setup.attempt.cause == self.culprit else setup

@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
+from engine.campaign.challenges import Tune, WorkOut
 from engine.campaign.stage import Round
 from engine.campaign.words import WORDS, words_in
 from tui.screens.campaign.stages import LoadedStage
@@ -39,7 +40,9 @@ def briefing_of(loaded: LoadedStage, round_: Round) -> Content:
 def invitation(round_: Round, doing: str) -> Content:
     """It follows the briefing, until the round is begun."""
     press = f"\n▶ Press enter to {'predict a few updates' if round_.predict else doing}."
-    return Content.assemble(("\nGoal: ", "$warning bold"), round_.task or round_.goal, (press, "$primary bold"))
+    terms = f" {round_.goal}" if round_.task and round_.challenge(Tune) else ""
+    told = round_.goal if round_.challenge(WorkOut) else round_.task or round_.goal, (terms, "$muted")
+    return Content.assemble(("\nGoal: ", "$warning bold"), *told, (press, "$primary bold"))
 
 
 def texts_of(round_: Round) -> str:

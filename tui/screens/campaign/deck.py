@@ -63,7 +63,7 @@ def move_line(sitting: Sitting, palette: Palette, width: int) -> Line:
     """The latest move, and what it did to a value."""
     session, state = sitting.session, sitting.session.trainer.state
     if session.is_over:
-        return [muted("This run is over. Press enter to test many, or R to watch another.")]
+        return [muted("This run is over. Press R to watch another.")]
     if session.is_blurred or state.moved is None:
         returns = state.curve.returns[-1:]
         return labelled("Latest return", plain(returns[0])) if len(returns) else []
@@ -100,8 +100,8 @@ def _commentary(judging: Judging, palette: Palette) -> Line:
         return [Span(f"Testing {trial.total:,} agents "), filled]
     if judging.walker:
         return [bold("Trained. ", palette.good), Span("Now it follows its best moves, with none at random.")]
-    doing = "going alone" if trial.setup.attempt.moves else "learning"
-    return [Span(f"{trial.total:,} agents were tested, each with its own luck. Here is a typical one {doing}.")]
+    doing = "go alone" if trial.setup.attempt.moves else "learn"
+    return [Span(f"{trial.total:,} agents were tested, each with its own luck. Watch a typical one {doing}.")]
 
 
 def verdict_line(sitting: Sitting, tried: Try, palette: Palette) -> Line:
@@ -120,7 +120,9 @@ def verdict_line(sitting: Sitting, tried: Try, palette: Palette) -> Line:
 def _endings(tried: Try, ask: Ask) -> str:
     """Where the trained agents' arrows lead, if nothing is left to chance."""
     world, walks = tried.trial.setup.world, tried.trial.walks
-    if world.drifts or len(world.starts) > 1 or tried.trial.setup.settings.predicts or tried.attempt.moves:
+    if tried.attempt.moves:
+        return f"Alone, it took a mean of {plain(tried.trial.result.mean_length.mean(), 3)} moves an episode."
+    if not any(ask) and (world.drifts or len(world.starts) > 1 or tried.trial.setup.settings.predicts):
         return ""
     counts: Counter[str] = Counter()
     for walk in walks:

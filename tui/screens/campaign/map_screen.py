@@ -86,8 +86,8 @@ Bosses: the last stage of an act has several rounds, which combine its ideas."""
         """It goes to the latest stage that has gained stars, or to the one after if that has all of them."""
         earned = stars_earned(self.app.progress)
         if gained := [index for index, (old, new) in enumerate(zip(self._earned, earned, strict=True)) if new > old]:
-            self._earned = earned
-            self.choose(gained[-1] + 1 if gained[-1] + 1 < len(earned) else next_unfinished(earned))
+            self._earned, latest = earned, gained[-1]
+            self.choose(min(latest + (earned[latest] == MOST_STARS or campaign()[latest].is_boss), len(earned) - 1))
 
     def choose(self, index: int) -> None:
         if index in range(len(campaign())):

@@ -15,6 +15,7 @@ from tui.screens.campaign.sitting import Remark, Sitting, Try
 from tui.screens.campaign.tools import tools_for
 from tui.screens.campaign.tools.tool import Tool
 from tui.session.session import Session
+from tui.session.trainer import ToEpisode
 
 NUMBERS = ("Q-values", "values", "visits")
 NARRATION_ROWS, EQUATION_ROWS = 2, 3
@@ -83,11 +84,20 @@ class RoundPlay:
             self._playing = sitting.session
             if not self.is_held and not sitting.session.is_over:
                 sitting.session.play()
+        self._catch_up()
         is_waiting = self.tool.tick()
         sitting.session.tick()
         if self.judging:
             self._follow(self.judging)
+        sitting.is_being_shown = self.judging is not None
         return is_waiting or self.judging is not None or sitting.session.is_moving
+
+    def _catch_up(self) -> None:
+        """With the head start, a slice at a time, since it may be long."""
+        trainer, head_start = self.sitting.session.trainer, self.sitting.setup.head_start
+        is_behind = trainer.state.now.episode < head_start and trainer.run.step == trainer.run.furthest
+        if is_behind and not (trainer.job or self.sitting.is_handed_in):
+            trainer.job = ToEpisode(head_start)
 
     def _follow(self, judging: Judging) -> None:
         sitting = self.sitting

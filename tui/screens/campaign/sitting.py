@@ -36,11 +36,12 @@ class Sitting:
         self.hints_read = self._scorings = 0
         self.is_due = False  # to be scored without being asked
         self.is_handed_in = False  # from the start of scoring until the attempt changes
+        self.is_being_shown = False  # while its score is known, and not yet told
         self.is_judged = False  # whether the watched run is the one shown for this attempt's score
         tune = round_.challenge(Tune)
         self.attempt = Attempt(knobs=tune.start if tune else {})
         self.setup = round_.setup(self.attempt)
-        self.session = Session(Opening(run=self.setup.run(), paused=True), clock)
+        self.session = Session(Opening(run=self.setup.run(self.is_hands_on), paused=True), clock)
         self.footprints = Footprints(self.session.trainer.state)
 
     # The attempt
@@ -52,7 +53,7 @@ class Sitting:
     def change(self, attempt: Attempt) -> None:
         """Take another attempt, and start the watched run again. One that cannot be played is refused whole."""
         setup = self.round.setup(attempt)
-        run = setup.run()
+        run = setup.run(self.is_hands_on)
         self.attempt, self.setup, self.remark, self.is_handed_in = attempt, setup, None, False
         self.watch(run)
 
@@ -63,7 +64,7 @@ class Sitting:
     def watch_next_seed(self) -> None:
         """The budget is part of the challenge, so a run that has spent it gives way to another."""
         seed = self.session.trainer.state.settings.seed + 1
-        self.watch(replace(self.setup, options={**self.setup.options, "seed": seed}).run())
+        self.watch(replace(self.setup, options={**self.setup.options, "seed": seed}).run(self.is_hands_on))
 
     # Scores
 

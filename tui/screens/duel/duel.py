@@ -1,32 +1,37 @@
-"""The player against the learner, on one level under its real dynamics."""
+"""The player against the learner, on one level under fog. Both find out only what they walk into."""
 
-import math
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from engine import solver
+from engine.actions import Action
 from engine.analysis.reference import best_policy, best_return
-from engine.arrays import Floats
+from engine.campaign.arenas import arena
 from engine.errors import InputError
-from engine.events import ENDED, FELL, TRUNCATED
+from engine.events import ENDED, TRUNCATED
 from engine.level.level import Cell
 from engine.run.learner import INTERPRETED_SECONDS, Learner
 from engine.run.pacing import Pacer
 from engine.run.run import Run
 from engine.run.student import StudentRule
-from engine.runtime.records import Moved
+from engine.runtime.agent import RETURN
 from engine.settings import Settings, fit
 from engine.training import SLICE_SECONDS
 from engine.wording import plain
-from engine.world.world import EXIT, World
+from engine.world.building import build_world
+from engine.world.world import World
+from tui.panels.steering import action_for
 from tui.session.background import in_background
 from tui.session.effects import Effects
+from tui.session.footprints import Footprints
 
-EPISODES = 3
+EPISODES = 4
+MOST_LOGGED, ROUNDING = 100_000, 1e-9
+# These suit one level, so on another the learner takes that level's own.
+OF_THE_LEVEL = ("gamma", "q0", "episodes", "max_steps")
 
 
 class Standards(NamedTuple):
@@ -57,25 +62,30 @@ def rival_settings(world: World, settings: Settings) -> Settings:
     return settings
 
 
+def in_an_arena(settings: Settings, seed: int) -> tuple[World, Settings]:
+    """A generated level, and the same learner as it would be there."""
+    world = build_world(arena(seed))
+    own = {name: value for name, value in settings.in_force().items() if name not in OF_THE_LEVEL}
+    return world, fit(world, own)
+
+
 class Duel:
     def __init__(
         self, world: World, settings: Settings, student: StudentRule | None, clock: Callable[[], float]
     ) -> None:
-        self.world, self.settings, self._student, self._clock = world, rival_settings(world, settings), student, clock
+        self.world, self.settings, self._student, self._clock = world, settings, student, clock
         same_terms = {"seed": self.settings.seed, "max_steps": self.settings.max_steps}
         self.run = Run(world, fit(world, same_terms, use_level=False), waits=False)
         self.rival = Run(world, self.settings, student=student, waits=False)
         self.effects = Effects()
         self.yours: list[float] = []  # returns, by episode
         self.theirs: list[float] = []
-        self.paid: dict[Cell, float] = {}  # the latest reward from each cell, the newest last
+        self.footprints = Footprints(self.run.state)
         self.refusal = ""
         self._is_abandoned = False
+        assert isinstance(self.rival.learner, Learner)
+        self._returns = self.rival.learner.keep_episode_log(min(self.settings.episodes, MOST_LOGGED))[:, RETURN]
         self._training = in_background(self._train)
-
-    def rematch(self) -> "Duel":
-        self.abandon()
-        return Duel(self.world, replace(self.settings, seed=self.settings.seed + 1), self._student, self._clock)
 
     def abandon(self) -> None:
         self._is_abandoned = True
@@ -90,35 +100,19 @@ class Duel:
     def is_on_exit(self) -> bool:
         return bool(self.world.is_exit[self.run.state.now.state])
 
-    def move(self, action: int) -> None:
-        """On an exit, any move takes it."""
-        if self.is_over:
-            return
+    def move(self, key: Action | str) -> None:
         try:
-            self.run.drive(EXIT if self.is_on_exit else action)
+            if self.is_over or (action := action_for(self.run.state, key)) is None:
+                return
         except InputError as error:
-            self.refusal = f"{error.message.capitalize()}."
+            self.refusal = error.message
             return
+        self.run.drive(action)
         state, self.refusal = self.run.state, ""
-        assert state.moved is not None
-        self._note_payment(state.moved)
+        self.footprints.note(state)
         self.effects.show(state, self._clock(), 1.0)
-        if state.moved.events & (ENDED | TRUNCATED):
+        if state.moved and state.moved.events & (ENDED | TRUNCATED):
             self.yours.append(state.now.last_score)
-
-    def _note_payment(self, moved: Moved) -> None:
-        cell = self.world.landing_of(moved.state, moved.action, moved.outcome)
-        if self.world.level.pay == "leave" and not moved.events & FELL:
-            cell = self.world.cell_of(moved.state)
-        self.paid.pop(cell, None)
-        self.paid[cell] = moved.reward
-
-    def paid_by_state(self) -> Floats:
-        """NaN where the player has not been paid."""
-        values = np.full(self.world.states + 1, math.nan)  # the spare one takes the cells that are no state
-        for cell, reward in self.paid.items():
-            values[self.world.state_at[cell]] = reward
-        return values[:-1]
 
     # The learner
 
@@ -136,6 +130,11 @@ class Duel:
             Comparison("Trained", "your last episode", self.yours[-1], standards.trained),
             Comparison("Best policy", "your last episode", self.yours[-1], standards.best),
         ]
+
+    def episodes_to_match(self) -> int | None:
+        """How many the learner took to earn as much in one as the player did in their best, if it ever did."""
+        enough = np.flatnonzero(self._returns >= max(self.yours) - ROUNDING)
+        return int(enough[0]) + 1 if len(enough) else None
 
     def _train(self) -> Standards | InputError | None:
         try:
@@ -157,7 +156,12 @@ class Duel:
                 warm_up(rival.learner)
 
     def _measure(self) -> Standards:
-        world, best = self.world, best_policy(self.world, self.settings.gamma)
-        trained = solver.evaluate(world, solver.chances_of(world, self.rival.state.greedy), 1.0).start_value
+        world = self.rival.state.world
+        best = best_policy(world, self.settings.gamma)
+        chances = solver.chances_of(world, self.rival.state.greedy)
+        if world.level.endless:
+            trained = solver.sweeps(world, self.settings.max_steps, 1.0, chances=chances).start_value
+        else:
+            trained = solver.evaluate(world, chances, 1.0).start_value
         path = list(solver.walk(world, best.policy).cells)
         return Standards(trained, best_return(world, self.settings, best), best, path)

@@ -1,23 +1,22 @@
-"""Beat the agent: the player walks the level with its rewards hidden."""
+"""Beat the agent: the player walks a generated level in the dark, or the level that was on the board."""
 
 import math
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 from textual.app import ComposeResult
 
-from engine.actions import KING_MOVES, Action
+from engine.actions import STRAIGHT_MOVES, Action
 from engine.errors import InputError
-from engine.events import DRIVEN
-from engine.level.level import Kind, place
 from engine.wording import plain, signed
-from engine.world.world import EXIT
-from tui.panels.move import reward_colour, story
 from tui.panels.stars import star_line
+from tui.panels.steering import OTHER_KEYS, own_story, steering_hints
 from tui.render.board.layer import BoardLayer
 from tui.render.board.scene import Figure, Numbers, Scene
-from tui.render.lines import Line, Span, bold, fitting, muted, paragraph, wrapped
+from tui.render.lines import Line, Span, bold, muted, paragraph, wrapped
 from tui.render.palette import Palette
-from tui.screens.duel.duel import EPISODES, Comparison, Duel, Standards
+from tui.screens.duel.duel import EPISODES, Comparison, Duel, Standards, in_an_arena, rival_settings
 from tui.session.session import Session
 from tui.widgets.board import Board
 from tui.widgets.canvas import Canvas, panel
@@ -25,29 +24,49 @@ from tui.widgets.screen import MOVE_KEYS, Hints, KeyAction, Page
 
 TRAINING_FRAME_SECONDS = 0.2
 NAME_WIDTH, SCORE_WIDTH = 20, 11
+ARENAS_PLAYED = "arenas_played"  # a preference, so that no level comes twice
 OUTCOMES = {1: "✓ you win", 0: "✓ level", -1: "✗ you lose"}
 
 
 def _move_key(key: str, move: Action) -> KeyAction:
-    shown, action = move.glyph if key == move.name else key, KING_MOVES.index(move)
-    return KeyAction(key, shown, f"Move {move.name}", lambda s: s.duel.move(action), "Move", listed=False)
+    shown = move.glyph if key == move.name else key
+    return KeyAction(key, shown, f"Move {move.name}", lambda s: s.duel.move(move), "Move", listed=False)
+
+
+def _other_key(character: str, action: Action) -> KeyAction:
+    key = character.strip() or "space"
+    return KeyAction(key, key, action.name.capitalize(), lambda s: s.duel.move(character), "Move", listed=False)
 
 
 class DuelScreen(Page):
     ACTIONS = (
         *(_move_key(key, move) for key, move in MOVE_KEYS.items()),
-        KeyAction("r", "r", "Play again, on the next seed", lambda s: s.rematch()),
+        *(_other_key(key, action) for key, action in OTHER_KEYS.items()),
+        KeyAction("r", "r", "Play again", lambda s: s.rematch()),
+        KeyAction("l", "l", "Your level, or a new one", lambda s: s.switch_level()),
         KeyAction("enter", "", "Take the exit, or leave the result", lambda s: s.go_on()),
         KeyAction("escape", "Esc", "Back", Page.leave),
     )
     HELP = """\
-Rewards: hidden until you are paid. A cell then shows what it paid last. Scores are not discounted.
-Moves: ice and wind treat you as they treat the agent. Diagonals need a level with eight moves."""
+Fog: you see only the cells that you have walked into, and what each paid last. Scores are not discounted.
+Moves: ice and wind treat you as they treat the agent. Only some levels have diagonals, staying, picking up and dropping off."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.duel = Duel(session.world, session.trainer.state.settings, session.student, self.app.clock)
+        self._world, self._student = session.world.layouts[0], session.student
+        self._settings = rival_settings(self._world, session.trainer.state.settings)
+        self._is_own_level, self._rematches = False, 0
+        self.duel = self._new_duel()
         self._board = Board(self._scene)
+
+    def _new_duel(self) -> Duel:
+        world, settings = self._world, replace(self._settings, seed=self._settings.seed + self._rematches)
+        if not self._is_own_level:
+            played = self.app.progress.preference(ARENAS_PLAYED, 0)
+            world, settings = in_an_arena(settings, played)
+            with suppress(InputError):  # it still counts until the app closes
+                self.app.progress.prefer(ARENAS_PLAYED, played + 1)
+        return Duel(world, settings, self._student, self.app.clock)
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         duel = self.duel
@@ -62,22 +81,28 @@ Moves: ice and wind treat you as they treat the agent. Diagonals need a level wi
         yield panel(Canvas(lambda *room: _score_lines(self.duel, *room), id="scores"), "Scores")
 
     def hints(self) -> Hints:
-        if self.duel.is_over:
-            return ("r", "play again"), ("esc", "back"), ("?", "help")
-        diagonals = [("Home PgUp End PgDn", "diagonals")] if self.duel.world.level.has_diagonals else []
-        return ("arrows", "move"), *diagonals, ("r", "restart"), ("esc", "back"), ("?", "help")
+        again = "r", "play again" if self._is_own_level else "another cave"
+        rest = again, ("l", "a new cave" if self._is_own_level else "your level"), ("esc", "back"), ("?", "help")
+        return rest if self.duel.is_over else (*steering_hints(self.duel.world), *rest)
 
     def on_unmount(self) -> None:
         self.duel.abandon()
 
     def rematch(self) -> None:
-        self.duel = self.duel.rematch()
+        self.duel.abandon()
+        self._rematches += self._is_own_level
+        self.duel = self._new_duel()
+
+    def switch_level(self) -> None:
+        self.duel.abandon()
+        self._is_own_level = not self._is_own_level
+        self.duel = self._new_duel()
 
     async def go_on(self) -> None:
         if self.duel.is_over:
             await self.leave()
         elif self.duel.is_on_exit:
-            self.duel.move(EXIT)
+            self.duel.move(STRAIGHT_MOVES[0])
 
     def advance(self) -> bool:
         duel = self.duel
@@ -90,9 +115,8 @@ Moves: ice and wind treat you as they treat the agent. Diagonals need a level wi
         if duel.is_over:
             scene = self._revealed()
         else:
-            paid, here = duel.paid_by_state(), world.cell_of(duel.run.state.now.state)
-            numbers = Numbers(values=paid, visits=np.isfinite(paid).astype(int))
-            scene = Scene(BoardLayer.of(world), numbers, agent=Figure(*here), hides_rewards=True)
+            agent, found = Figure(*world.cell_of(duel.run.state.now.state)), duel.footprints
+            scene = Scene(BoardLayer.of(world), found.numbers(world), agent=agent, seen=found.seen)
         if self.app.reduced_motion or not duel.effects.is_active(now):
             return scene
         return duel.effects.over(scene, now, palette)
@@ -110,7 +134,7 @@ def _score_lines(duel: Duel, palette: Palette, width: int, _: int) -> list[Line]
         return paragraph(f"The learner could not finish: {standards}", width, palette.bad)
     if duel.is_over and standards:
         return _result(duel, standards, palette, width)
-    return [*_scores(duel, palette), _discoveries(duel, palette, width), *wrapped(_news(duel, palette), width)]
+    return [*_scores(duel, palette), *wrapped(_news(duel, palette), width)]
 
 
 def _scores(duel: Duel, palette: Palette) -> list[Line]:
@@ -131,19 +155,6 @@ def _score_row(name: str, returns: list[float], colour: int) -> Line:
     return [bold(name.ljust(NAME_WIDTH), colour), scores, total]
 
 
-def _discoveries(duel: Duel, palette: Palette, width: int) -> Line:
-    """What the board has no place for: the rewards of goals, holes and cliffs, the newest first."""
-    found: dict[str, float] = {}
-    for cell, reward in reversed(duel.paid.items()):
-        kind = duel.world.level.tile_at(cell).kind
-        if kind not in (Kind.FLOOR, Kind.START):
-            found.setdefault("cliff" if kind is Kind.CLIFF else f"{kind} at {place(cell)}", reward)
-    parts: list[Line] = [
-        [Span(f"{name} "), bold(signed(reward), reward_colour(reward, palette))] for name, reward in found.items()
-    ]
-    return fitting([[bold("Found:", palette.updated)], *parts], width) if parts else []
-
-
 def _news(duel: Duel, palette: Palette) -> Line:
     moved = duel.run.state.moved
     if duel.is_over:
@@ -154,12 +165,9 @@ def _news(duel: Duel, palette: Palette) -> Line:
     if duel.is_on_exit:
         return [bold("You are on an exit. Press any arrow to take it.", palette.accent)]
     if moved is None:
-        words = (
-            f"Earn all you can in {EPISODES} episodes. Like the agent, you learn what a tile pays only by being paid."
-        )
+        words = f"Earn all you can in {EPISODES} episodes. Like the agent, you know only what you have walked into."
         return [Span(words)]
-    told = story(duel.world, moved._replace(events=moved.events & ~DRIVEN), palette, brief=True)
-    return [span._replace(text=span.text.replace(" it ", " you ").replace("was ", "were ")) for span in told]
+    return own_story(duel.world, moved, palette)
 
 
 def _result(duel: Duel, standards: Standards, palette: Palette, width: int) -> list[Line]:
@@ -167,9 +175,10 @@ def _result(duel: Duel, standards: Standards, palette: Palette, width: int) -> l
     held = sum(comparison.margin >= 0 for comparison in comparisons)
     head = f" You held your own against {held} of {len(comparisons)}"
     columns = muted(f"{'you':>{SCORE_WIDTH}}{'rival':>{SCORE_WIDTH}}")
+    matched = duel.episodes_to_match()
     note = (
-        f"Beginner is {settings.title} from scratch. Trained (greedy, after {max(settings.episodes, EPISODES):,} "
-        f"episodes) and Best policy (the arrows, at γ {plain(settings.gamma)}) score their exact mean."
+        f"{settings.title} {f'first matched your best in episode {matched:,}' if matched else 'never matched your best'}. "
+        f"Trained is its greedy policy after {max(settings.episodes, EPISODES):,} episodes, and the arrows are the best."
     )
     return [
         [*star_line(held, palette), bold(head.ljust(2 * NAME_WIDTH - 3)), columns],

@@ -10,6 +10,8 @@ from tui.screens.campaign.sitting import Remark, Sitting
 from tui.screens.campaign.tools.tool import CursorTool
 from tui.widgets.screen import Hints
 
+BEDSIDE_SPEED = 4  # moves a second, slow enough to read
+
 
 class InspectingTool(CursorTool):
     NAME, INVITATION = "inspect", "watch it learn"
@@ -27,6 +29,7 @@ class SuspectsTool(InspectingTool):
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(sitting)
         self._suspects, self._cleared = self.challenge(Diagnose).suspects, set[int]()
+        sitting.session.speed = BEDSIDE_SPEED
 
     def hints(self) -> Hints:
         return (f"1-{len(self._suspects)}", "name it"), *super().hints()
@@ -38,6 +41,7 @@ class SuspectsTool(InspectingTool):
         attempt, reply = sitting.attempt, self._suspects[index].reply
         if index == self.challenge(Diagnose).culprit:
             sitting.note(replace(attempt, cause=index))
+            sitting.session.speed = None
             sitting.remark, sitting.is_due = Remark("Right", reply, "good"), len(sitting.round.challenges) == 1
         else:
             sitting.note(replace(attempt, misses=attempt.misses + (index not in self._cleared)))

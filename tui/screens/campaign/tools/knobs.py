@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engine.actions import Action
 from engine.campaign.challenges import Tune
+from engine.campaign.progress import MOST_STARS
 from engine.level.level import Level
 from engine.options import Value
 from engine.wording import spelt
@@ -63,8 +64,10 @@ class KnobsTool(Tool):
             self.sitting.change(replace(attempt, knobs={**attempt.knobs, name: value}, moves=()))
 
     def _try_at(self, name: str, value: Value) -> Try | None:
-        attempt = self.sitting.attempt
-        return self.sitting.try_of(replace(attempt, knobs={**attempt.knobs, name: value}))
+        sitting, attempt = self.sitting, self.sitting.attempt
+        if value == attempt.knobs[name] and sitting.is_being_shown:
+            return None
+        return sitting.try_of(replace(attempt, knobs={**attempt.knobs, name: value}))
 
     def lines(self, palette: Palette, width: int, is_active: bool) -> list[Line]:
         labels = [label_of(name, self.sitting.round.level) for name in self._knobs]
@@ -83,14 +86,14 @@ class KnobsTool(Tool):
     def _strip(self, row: int, y: int, x: int, room: int, is_chosen: bool, palette: Palette) -> tuple[Line, Line]:
         """The values round the chosen one that fit, and their scores. A knob among others has room only for stars."""
         (name, values), measure = list(self._knobs.items())[row], self.sitting.round.measure
-        pitch = max(7, max(len(spelt(value)) for value in values) + 4)
+        pitch = max(7, max(len(spelt(value)) for value in values) + 2 + MOST_STARS)
         count, at = max(1, (room - 2) // pitch), values.index(self.sitting.attempt.knobs[name])
         first = max(0, min(at - count // 2, len(values) - count))
         strip, scores = [muted("‹" if first else " ")], [gap(1)]
         for column, value in enumerate(values[first : first + count]):
             text, tried = f" {spelt(value)} ", self._try_at(name, value)
             stars = tried.score.stars if tried else 0
-            mark = ("★" * stars or "✗" if tried else "")[: pitch - len(text)].ljust(pitch - len(text))
+            mark = ("★" * stars or "✗" if tried else "").ljust(pitch - len(text))
             ink = palette.accent if is_chosen else palette.muted
             strip += [highlight(text, ink) if value == values[at] else Span(text)]
             strip += [Span(mark, gold(palette) if stars else palette.bad)]
