@@ -113,11 +113,14 @@ class Sitting:
 
     @property
     def offers_solution(self) -> bool:
-        return self._scorings >= SCORES_BEFORE_SOLUTION and self.hints_read >= len(self.round.hints)
+        is_stuck = self._scorings >= SCORES_BEFORE_SOLUTION and self.hints_read >= len(self.round.hints)
+        return is_stuck and not self.round.solution.answers  # the quiz shows its own
 
     def reveal_solution(self) -> None:
         if not self.offers_solution:
             hints = " and the last hint" if self.round.hints else ""
             raise InputError(f"Try it yourself first: the solution comes after {SCORES_BEFORE_SOLUTION} scores{hints}.")
-        self.change(replace(self.round.solution, answers=(), misses=self.attempt.misses))
-        self.remark = Remark("Solution", "This is one that earns three stars. Press enter to see it work.", "good")
+        self.change(replace(self.round.solution, misses=self.attempt.misses))
+        moves = "".join(self.setup.world.actions[action].glyph for action in self.attempt.moves)
+        told = f"It has been driven for you: {moves}." if moves else "This is one that wins."
+        self.remark = Remark("Solution", f"{told} Press enter to test it.", "good")

@@ -1,36 +1,28 @@
 """One round of a stage: first its briefing, then the board with the round's tools under it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Container, Horizontal, Vertical
-from textual.widgets import Static
 
 from engine.actions import Action
 from engine.errors import InputError
 from engine.world.world import NO_STATE
-from tui.panels import curves
 from tui.panels.bars import settings_line
 from tui.panels.stars import star_line
-from tui.render.board.scene import Scene
-from tui.render.board.zoom import best_fit
 from tui.render.lines import Line, bold, gap, muted
 from tui.render.palette import Palette
-from tui.reports.charts import TITLES
-from tui.screens.campaign import tries
-from tui.screens.campaign.art import boss_portrait, health_line
-from tui.screens.campaign.briefing import WordList, briefing_of, invitation, texts_of
+from tui.screens.campaign.art import health_line
+from tui.screens.campaign.briefing import WordList, texts_of
 from tui.screens.campaign.ending_screen import EndingScreen
 from tui.screens.campaign.round_play import RoundPlay
 from tui.screens.campaign.sitting import Sitting, Try
+from tui.screens.campaign.stage_view import StageView
 from tui.screens.campaign.stages import LoadedStage
 from tui.screens.campaign.victory_screen import Victory, VictoryScreen
 from tui.session.session import Opening, Session
 from tui.widgets.board import Board
-from tui.widgets.canvas import Canvas, panel, slowed
-from tui.widgets.dialogs import Prose
 from tui.widgets.screen import FREE_PLAY, MOVE_KEYS, Hints, KeyAction, Page
 
 SOLVE, STUCK, WATCH, MORE = "The challenge", "Stuck?", "Watch", "More"
@@ -60,9 +52,9 @@ class StageScreen(Page):
         KeyAction("s", "s", "Solution, after the hints", lambda s: s.reveal(), STUCK),
         KeyAction("n", "n", "One step", lambda s: s.control(Session.step), WATCH),
         KeyAction("t", "t", "Turbo, to the budget's end", lambda s: s.control(Session.toggle_turbo), WATCH),
-        KeyAction("plus,equals_sign", "+", "Faster", lambda s: s.type("+") or s.change_speed(1), WATCH),
-        KeyAction("minus", "-", "Slower", lambda s: s.type("-") or s.change_speed(-1), WATCH),
-        KeyAction("v", "v", "Q-values, values, visits", lambda s: s.play.next_numbers(s.board.scene), WATCH),
+        KeyAction("plus,equals_sign", "+", "Faster", lambda s: s.type("+") or s.sitting.session.change_speed(1), WATCH),
+        KeyAction("minus", "-", "Slower", lambda s: s.type("-") or s.sitting.session.change_speed(-1), WATCH),
+        KeyAction("v", "v", "Q-values, values, visits", lambda s: s.play.next_numbers(s.view.board.scene), WATCH),
         KeyAction("y", "y", "Why this number?", lambda s: s.explain(), WATCH),
         KeyAction("o", "o", "Open in the play screen", lambda s: s.app.play(s.copy_of_session()), MORE),
         KeyAction("g", "g", "Guess the next update", lambda s: s.app.quiz(s.copy_of_session()), MORE),
@@ -74,16 +66,15 @@ class StageScreen(Page):
 The board: one run. It may be lucky or unlucky, so a test trains many, and then shows a typical one.
 Numbers: one in a cell is its value. One on each side is the Q-value of the move that way. The orange one was just \
 updated, from the violet one. The gold line follows the best moves from the start.
-Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of several rounds earns those of its worst."""
+Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage earns those of its worst round."""
 
     def __init__(self, loaded: LoadedStage, earned: tuple[int, ...] = ()) -> None:
         """`earned` has the stars of the rounds before this one."""
         super().__init__()
         self.loaded, self._earned, self.round = loaded, earned, loaded.stage.rounds[len(earned)]
         self.sitting = Sitting(self.round, self.app.clock)
-        self.play, self.board, self._has_begun = RoundPlay(self.sitting, self._record), Board(self._scene), False
-        self._briefing, self._deck = Prose(can_focus=False), Canvas(self._deck_lines, id="deck")
-        self._is_shown = False
+        self.play = RoundPlay(self.sitting, self._record)
+        self.view, self._has_begun, self._is_shown = StageView(loaded, self.play), False, False
         self.add_class("briefing")
 
     @property
@@ -107,21 +98,7 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of se
         return title, settings_line(state.settings, state.now.epsilon, palette.accent, self.is_roomy, room)
 
     def body(self) -> ComposeResult:
-        with Container(id="main"):
-            with Vertical():
-                yield panel(self.board, self.round.title or "Board")
-                yield panel(self._deck, "")
-            with Container(id="side"):
-                with Horizontal(id="story"):
-                    if self.loaded.is_boss:
-                        yield Canvas(partial(boss_portrait, self.loaded.act), id="portrait")
-                    with panel(self._briefing, "Briefing"):
-                        yield Static(briefing_of(self.loaded, self.round))
-                        yield Static(invitation(self.round, self.play.tool.INVITATION), id="invitation")
-                if self.round.measure.needs_runs:
-                    yield panel(Canvas(lambda p, w, _: tries.try_lines(self.sitting, p, w), id="tries"), "Your tries")
-                    curve = slowed(self._curve, while_=lambda: self.sitting.session.is_blurred)
-                    yield panel(Canvas(curve, id="curve"), TITLES[tries.curve_of(self.round)])
+        yield self.view
 
     def hints(self) -> Hints:
         play, last = self.play, (("w", "words"), ("esc", "leave"), ("?", "help"))
@@ -163,7 +140,7 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of se
 
     def arrow(self, move: Action) -> None:
         if self.is_briefing:
-            self._briefing.scroll_relative(y=move.direction[0])
+            self.view.briefing.scroll_relative(y=move.direction[0])
         elif self.is_free:
             self.play.tool.arrow(move)
         elif self.play.judging and not self.play.is_held:
@@ -179,9 +156,6 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of se
     def control(self, command: Callable[[Session], None]) -> None:
         if self.is_free:
             self.play.control(command)
-
-    def change_speed(self, direction: int) -> None:
-        self.sitting.session.change_speed(direction)
 
     def hint(self) -> None:
         self.sitting.next_hint()
@@ -226,7 +200,7 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of se
             self.wake()
 
     def on_click(self, event: events.Click) -> None:
-        offset = event.get_content_offset(self._deck)
+        offset = event.get_content_offset(self.view.deck)
         if offset is not None and offset.y in self.play.tool_rows and self.is_free:
             self.play.tool, row = self.play.tool_rows[offset.y]
             with self.app.showing_errors():
@@ -272,7 +246,7 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of se
         if self.is_briefing:
             return False
         is_moving, session = self.play.tick(not self.app.reduced_motion), self.sitting.session
-        self.board.follow = self.play.tool.focus or session.world.cell_of(session.trainer.state.now.state)
+        self.view.board.follow = self.play.tool.focus or session.world.cell_of(session.trainer.state.now.state)
         if won := self.play.won:
             self.play.won = None
             self.call_later(self._celebrate, won)
@@ -286,25 +260,3 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage of se
 
     def has_more_to_draw(self) -> bool:
         return self.sitting.session.trainer.analysis.take_behind()
-
-    def _scene(self, palette: Palette) -> Scene:
-        # The stages teach Q-values, so they show wherever each has its own side, and not only where they have air.
-        zoom = best_fit(self.round.level, *self.board.size)
-        has_room = not zoom.is_stack and zoom.holds_q(self.round.level)
-        scene = self.play.scene(palette, not self.app.reduced_motion, has_room)
-        return Scene(scene.layer, agent=scene.agent, seen=scene.seen) if self.is_briefing else scene
-
-    def _deck_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
-        def has_room(rows: int) -> bool:
-            tiles = best_fit(self.round.level, self.board.size.width, self.board.size.height + height - rows)
-            return not tiles.is_stack
-
-        lines = self.play.deck_lines(palette, width, has_room)
-        self._deck.styles.height = len(lines) + self._deck.gutter.height
-        return lines
-
-    def _curve(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
-        if self.sitting.is_judged and self.round.episodes > 1:
-            return tries.mean_curves(self.sitting, palette, width, height)
-        trainers = self.sitting.session.trainers
-        return curves.curve_lines(trainers, tries.curve_of(self.round), palette, width, height, titled=False)

@@ -14,7 +14,6 @@ from tui.reports.results import SYMBOLS
 from tui.screens.campaign.sitting import Sitting, Try
 
 SHORT_NAMES = {**SYMBOLS, "max_steps": "limit", "agent": "", "policy": ""}
-TRIES_SHOWN = 5
 
 
 def curve_of(round_: Round) -> str:
@@ -29,9 +28,9 @@ def _name(sitting: Sitting, one: Try) -> str:
     return " ".join(f"{SHORT_NAMES.get(name, name)} {spelt(value)}".strip() for name, value in knobs)
 
 
-def try_lines(sitting: Sitting, palette: Palette, width: int) -> list[Line]:
+def try_lines(sitting: Sitting, palette: Palette, width: int, height: int) -> list[Line]:
     lines: list[Line] = []
-    for one in sitting.tries[-TRIES_SHOWN:]:
+    for one in sitting.tries[-height:]:
         flags = BOLD * (one is sitting.tries[-1])
         score = [Span(sitting.round.measure.show(one.score.value), flags=flags), gap(1)]
         name = Span(_name(sitting, one), flags=flags)

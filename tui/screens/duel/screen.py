@@ -49,7 +49,7 @@ class DuelScreen(Page):
     )
     HELP = """\
 Fog: you see only the cells that you have walked into, and what each paid last. Scores are not discounted.
-Moves: ice and wind treat you as they treat the agent. Only some levels have diagonals, staying, picking up and dropping off."""
+Moves: ice, wind and monsters treat you as they treat the agent. The last line lists the actions of this level."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -175,11 +175,9 @@ def _result(duel: Duel, standards: Standards, palette: Palette, width: int) -> l
     held = sum(comparison.margin >= 0 for comparison in comparisons)
     head = f" You held your own against {held} of {len(comparisons)}"
     columns = muted(f"{'you':>{SCORE_WIDTH}}{'rival':>{SCORE_WIDTH}}")
-    matched = duel.episodes_to_match()
-    note = (
-        f"{settings.title} {f'first matched your best in episode {matched:,}' if matched else 'never matched your best'}. "
-        f"Trained is its greedy policy after {max(settings.episodes, EPISODES):,} episodes, and the arrows are the best."
-    )
+    matched, budget = duel.episodes_to_match(), max(settings.episodes, EPISODES)
+    when = f"first matched your best in episode {matched:,}" if matched else "never matched your best"
+    note = f"{settings.title} {when}. Trained is its greedy policy after {budget:,} episodes. The arrows are the best."
     return [
         [*star_line(held, palette), bold(head.ljust(2 * NAME_WIDTH - 3)), columns],
         *(_comparison_row(comparison, palette) for comparison in comparisons),
