@@ -48,6 +48,10 @@ class Measure:
     needs_key: str = ""  # in the stage's table
 
     @property
+    def title(self) -> str:
+        return self.label[0].upper() + self.label[1:]
+
+    @property
     def is_share(self) -> bool:
         return self.form.endswith("%")
 
@@ -139,6 +143,6 @@ MEASURES = {
     ),
     "streak": Measure(_longest_streak, "right in a row", "{value} right in a row", ".0f", needs_runs=False),
     "diagnosis": Measure(
-        lambda seen: float(seen.setup.is_diagnosed), "", "the cause", ".0f", needs_runs=False, needs_key="suspects"
+        lambda seen: float(seen.setup.is_diagnosed), "causes found", "the cause", ".0f", needs_runs=False, needs_key="suspects"
     ),
 }

@@ -52,8 +52,12 @@ class Round:
         return list(dict.fromkeys(challenge.KIND for challenge in self.challenges))
 
     @property
+    def is_right_or_wrong(self) -> bool:
+        return len(set(self.stars)) == 1
+
+    @property
     def goal(self) -> str:
-        if len(set(self.stars)) == 1:
+        if self.is_right_or_wrong:
             return "For three stars, be right the first time."
         bound = "at most" if self.measure.lower_is_better else "at least"
         target = self.measure.phrase(f"{bound} {self.measure.show(self.stars[-1])}", self.episodes)

@@ -1,17 +1,27 @@
 """What each stage's briefing and lesson say, measured."""
 
 import math
-from itertools import pairwise
+from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
 
 from engine import levels, solver
-from engine.events import BUMPED, WON
+from engine.analysis.questions import questions_of
+from engine.campaign.attempt import Attempt
+from engine.campaign.challenges.challenge import actions_in
+from engine.campaign.stage_table import read_stage
+from engine.events import BUMPED, EXPLORED, WON
+from engine.level.reading import load_level
 from engine.run.learner import Breakpoint
-from tests.levels.trials import FOREVER, compare, greedy_walks, runs_of, trained, world_of
+from tests.levels.trials import FOREVER, compare, greedy_walks, runs_of, trained
 
-UPDATE, SPREAD, DISCOUNT, EXPLORE, ICE, CLIFF, DECAY, N_STEPS, CASINO, PLANNING = map(world_of, levels.stages())
+STAGES = {path.stem[3:]: read_stage(load_level(path)) for path in levels.stages()}
+DISCOUNT, EXPLORE, ICE, DECAY, N_STEPS, CASINO = (
+    STAGES[name].rounds[0].setup(Attempt()).world
+    for name in ("discount", "explore", "ice", "decay", "n-steps", "casino")
+)
 UP, RIGHT, DOWN, LEFT = range(4)
 
 
@@ -19,35 +29,100 @@ def mean_return(world, **options):
     return compare(world, 200, **options).mean_return.mean()
 
 
-def test_one_move_shifts_one_number_a_share_of_the_way():
-    assert np.nanmax(solver.solve(UPDATE).q) < 10
-    for run in runs_of(UPDATE, 10, until=0):
-        while not run.is_over:
-            expected = run.state.q.copy()
-            run.advance(1)
-            move = run.state.moved
-            target = move.reward + (0 if move.next_state == UPDATE.end else expected[move.next_state].max())
-            expected[move.state, move.action] += 0.1 * (target - expected[move.state, move.action])
-            np.testing.assert_allclose(run.state.q, expected)
+def after_driving(one, moves):
+    return one.setup(Attempt(moves=actions_in(moves, one.setup(Attempt()).world))).run().state
 
 
-def test_without_chance_bigger_steps_do_better():
-    returns = [mean_return(UPDATE, alpha=alpha) for alpha in (0.1, 0.25, 0.5, 1)]
-    assert not UPDATE.is_noisy and all(slower + 1 < faster for slower, faster in pairwise(returns))
+def tried(name, index=0, **changes):
+    """The finished trial of a round's solution, with some of it changed."""
+    one = STAGES[name].rounds[index]
+    trial = one.trial(replace(one.solution, **changes))
+    trial.run()
+    return trial
 
 
-@pytest.mark.parametrize("alpha", [0.1, 1])
-def test_value_spreads_one_cell_in_each_episode_that_meets_it_whatever_alpha_is(alpha):
-    assert SPREAD.shortest_path == 6
-    for run in runs_of(SPREAD, 50, until=0, alpha=alpha, max_steps=40):
-        reach = 0
-        while not run.is_over:
-            before = run.state.q.copy()
-            run.advance(FOREVER, run.state.now.episode + 1)
-            learnt = (run.state.q != before).any()
-            assert learnt or not run.state.now.last_score or reach == 6
-            reach = min(6, reach + learnt)
-            np.testing.assert_array_equal(run.state.values > 0, SPREAD.moves_to_goal <= reach)
+def patient(name, index):
+    """A sick learner, as the player first sees it."""
+    return STAGES[name].rounds[index].setup(Attempt()).run()
+
+
+def test_the_first_stages_best_return_is_its_three_stars():
+    for one in (STAGES["lights-out"].rounds[0], STAGES["bat"].rounds[0], STAGES["dragon"].rounds[0]):
+        assert solver.solve(one.setup(Attempt()).world, 1).start_value == one.stars[-1]
+
+
+@pytest.mark.parametrize("trips", [1, 2, 3, 4])
+def test_footprints_read_as_the_cues_say(trips):
+    state = after_driving(STAGES["value-spreads"].rounds[0], ">v>> " * trips)
+    assert state.values.tolist() == [0] * (4 - trips) + [7, 8, 9, 10][4 - trips :]
+
+
+def test_two_plain_trips_do_not_beat_the_bat_and_going_back_and_forth_does():
+    one = STAGES["bat"].rounds[1]
+    start = after_driving(one, ">>v>>").world.starts[0]
+    assert after_driving(one, ">>v>> >>v>>").values[start] == 0
+    assert one.setup(one.solution).run().state.values[start] == 11
+
+
+@pytest.mark.parametrize(("index", "moves", "earned"), [(0, "<<", 3), (0, ">>>", 0), (0, "vv>>>^^", 4), (1, ">>>", 6)])
+def test_the_returns_of_the_routes_to_bet_on(index, moves, earned):
+    assert after_driving(STAGES["best-route"].rounds[index], moves).now.last_score == earned
+
+
+def test_the_yetis_patient_has_values_that_halve_with_each_cell():
+    state = patient("yeti", 1).state
+    grid = state.world.to_grid(state.values)
+    assert [grid[1, 5], *grid[0, :0:-1]] == [20, 10, 5, 2.5, 1.25, 0.625]
+
+
+def test_the_wanderer_dreams_and_runs_out_of_time_without_exploring():
+    run = patient("dreamer", 0)
+    assert run.state.values.min() > 100 and not run.state.now.met & EXPLORED
+    run.advance(FOREVER, run.budget)
+    assert run.state.curve.truncated.mean() > 0.5
+
+
+def test_the_gambler_knows_home_and_trusts_one_machine_to_the_end():
+    run = patient("casino", 0)
+    at = run.state.world.state_at
+    assert run.state.q[at[1, 4], RIGHT] > 0
+    while not run.is_over:
+        assert run.state.greedy[at[1, 3]] == LEFT and run.state.q[at[1, 2], [UP, DOWN]].max() > 3
+        run.advance(FOREVER, run.state.now.episode + 1)
+
+
+def test_the_trolls_sarsa_has_walked_the_edge_and_keeps_away():
+    state = patient("cliff", 2).state
+    walk = solver.walk(state.world, state.greedy)
+    assert walk.outcome == "goal" and walk.moves > state.world.shortest_path
+    assert state.world.to_grid(state.visits)[1, 1:5].min() > 10
+
+
+def test_the_cursed_apprentice_farms_the_gold():
+    state = patient("dragon", 1).state
+    assert state.curve.returns[-20:].mean() > 150 and solver.walk(state.world, state.greedy).cells[-1] == (3, 0)
+
+
+def test_q_learning_falls_hundreds_of_times_and_sarsa_far_less():
+    results = [tried("two-walkers", index).result for index in (0, 1)]
+    q_learning, sarsa = ((-one.mean_return - one.mean_length + 1).sum() / 99 for one in results)
+    assert q_learning > 200 and q_learning > 3 * sarsa
+
+
+def test_sarsas_questions_are_not_all_q_learnings():
+    questions = islice(questions_of(STAGES["next-move"].rounds[1].setup(Attempt()).run()), 3)
+    assert [one.update.ahead_value < max(one.next_values.values()) for one in questions] == [True, False, True]
+
+
+@pytest.mark.parametrize(("reward", "fate"), [(0.5, "goal"), (4, "loop"), (8, "loop")])
+def test_a_small_bribe_is_ignored_and_a_large_one_is_farmed(reward, fate):
+    walks = tried("sweet", knobs={"tiles.+.reward": reward}).walks
+    assert {(walk.outcome, (0, 2) in walk.cells) for walk in walks} == {(fate, fate == "loop")}
+
+
+def test_a_free_monster_is_a_way_out_and_a_dear_one_is_hidden_from():
+    free, dear = (tried("monster", knobs={"tiles.M.reward": reward}).result for reward in (0, -1000))
+    assert free.mean_length[-100:].mean() < 10 and dear.mean_length[-100:].mean() > 30
 
 
 @pytest.mark.parametrize(("gamma", "way"), [(0.2, LEFT), (0.3, DOWN), (0.63, DOWN), (0.64, RIGHT), (0.9, RIGHT)])
@@ -89,18 +164,6 @@ def test_on_ice_a_large_alpha_keeps_flipping_arrows_and_a_small_one_is_still_lea
     assert gain_from_more_time(0.01) > 10 and abs(gain_from_more_time(1)) < 3
 
 
-def test_q_learning_walks_the_edge_and_falls_while_sarsa_keeps_away():
-    def falls(agent):
-        episode_logs = trained(CLIFF, 100, agent=agent, alpha=0.25).episode_logs[:, -60:]
-        return (-episode_logs[:, :, 0] - episode_logs[:, :, 1]).mean() / 99
-
-    assert greedy_walks(CLIFF, 200)[CLIFF.shortest_path] == 1
-    walks = greedy_walks(CLIFF, 200, agent="sarsa", alpha=0.25)
-    assert walks[CLIFF.shortest_path] == 0 and walks[None] < 0.15
-    assert falls("q-learning") > 3 * falls("sarsa")
-    assert compare(CLIFF, 100, agent="sarsa", alpha=0.9).late.mean < compare(CLIFF, 100).late.mean
-
-
 def test_no_fixed_epsilon_comes_near_a_decaying_one():
     fixed = max(mean_return(DECAY, epsilon=epsilon) for epsilon in (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1))
     assert mean_return(DECAY, epsilon=1, epsilon_decay=0.985) > fixed + 2
@@ -135,22 +198,4 @@ def test_the_max_of_fair_estimates_is_too_high_and_a_second_table_is_not():
         picked.append(first.max())
         judged.append(second[first.argmax()])
     assert "".join(CASINO.level.grid).count("$") == 5
-    assert np.mean(picked) > 1 and np.mean(judged) == pytest.approx(-1, abs=0.9)
-
-
-def test_double_q_goes_home_sooner():
-    assert compare(CASINO, 400, agent="double-q").solved > compare(CASINO, 400).solved + 0.15
-
-
-def test_planning_cannot_help_the_first_trip_and_its_first_replays_buy_the_most():
-    none, few, many = (compare(PLANNING, 400, planning=updates).lengths for updates in (0, 3, 50))
-    assert abs(none.mean[0] - many.mean[0]) < 1.5 * math.hypot(none.ci95[0], many.ci95[0])
-    none, few, many = (lengths.mean[1:].mean() for lengths in (none, few, many))
-    assert none - few > 3 * (few - many) > 0
-
-
-def test_planning_spreads_value_in_the_second_episode():
-    def cells(planning):
-        return np.mean([(run.state.values > 0).sum() for run in runs_of(PLANNING, 50, until=2, planning=planning)])
-
-    assert cells(0) < 3 and cells(20) > 15
+    assert np.mean(picked) > 10 and np.mean(judged) == pytest.approx(-10, abs=9)

@@ -39,7 +39,7 @@ def _scores(check: RoundCheck) -> dict[str, Score | None]:
 
 
 def _told(round_: Round, score: Score) -> str:
-    has_figure = round_.measure.label and not math.isnan(score.value)
+    has_figure = not (round_.is_right_or_wrong or math.isnan(score.value))
     return counted(score.stars, "star") + (f" ({round_.measure.show(score.value)})" if has_figure else "")
 
 

@@ -3,11 +3,15 @@ from pathlib import Path
 
 import pytest
 
+from engine.campaign.attempt import Attempt
+from engine.campaign.challenges import Tune
+from engine.campaign.checking import check_stage
 from engine.campaign.measures import MEASURES
 from engine.campaign.stage_table import read_stage
+from engine.campaign.table import EXAMPLES
+from engine.campaign.words import WORDS
 from engine.errors import InputError
 from engine.level.reading import load_level, read_level
-from engine.world.building import build_world
 
 GUIDE = (Path(__file__).parents[3] / "docs" / "stages.md").read_text(encoding="utf-8")
 # One way to go and nothing left to chance: after k episodes V is 1 - (1 - alpha)^k.
@@ -36,14 +40,8 @@ SG
 
 
 def load(text=TEXT):
-    file = read_level(text)
-    return read_stage(file), build_world(file.level)
-
-
-def score(stage, world, knobs):
-    experiment = stage.experiment(world, knobs)
-    experiment.run()
-    return stage.score(experiment)
+    [only] = read_stage(read_level(text)).rounds
+    return only
 
 
 def test_a_level_without_the_table_is_no_stage():
@@ -51,16 +49,16 @@ def test_a_level_without_the_table_is_no_stage():
 
 
 def test_the_words_of_a_stage():
-    stage, world = load()
-    assert (stage.briefing, stage.watch, stage.predict) == ("Two lines.", "The [31mcell.", False)
-    assert stage.challenge == "For three stars, get an RMS error of at most 0.100 after 2 episodes, across 3 seeds."
-    assert stage.describe(0.25) == "an RMS error of 0.250 after 2 episodes"
-    assert stage.starting_knobs(world) == {"alpha": 0.25}
+    one = load()
+    assert (one.briefing, one.watch, one.predict) == ("Two lines.", "The [31mcell.", False)
+    assert one.goal == "For three stars, get an RMS error of at most 0.100 after 2 episodes, across 3 runs."
+    assert one.describe(0.25) == "an RMS error of 0.250 after 2 episodes"
+    assert one.challenge(Tune).start == {"alpha": 0.25}
 
 
 @pytest.mark.parametrize(("alpha", "error", "stars"), [(0.1, 0.81, 0), (0.25, 0.5625, 1), (0.5, 0.25, 2), (1, 0, 3)])
 def test_scores_by_hand(alpha, error, stars):
-    assert score(*load(), {"alpha": alpha}) == (pytest.approx(error), stars)
+    assert load().play(Attempt({"alpha": alpha})) == (pytest.approx(error), stars)
 
 
 def test_a_score_is_judged_as_it_is_shown():
@@ -76,18 +74,22 @@ def test_a_share_reads_100_percent_only_if_every_run_counts():
 
 @pytest.mark.parametrize("knobs", [{"alpha": 0.3}, {"episodes": 100}])
 def test_only_the_offered_knobs_can_be_turned(knobs):
-    stage, world = load()
     with pytest.raises(InputError, match="does not offer"):
-        stage.settings(world, knobs)
+        load().setup(Attempt(knobs))
 
 
-def test_a_cancelled_experiment_earns_nothing():
-    stage, world = load()
-    experiment = stage.experiment(world, {})
-    experiment.cancel()
-    experiment.run()
+def test_a_cancelled_trial_earns_nothing():
+    trial = (one := load()).trial(Attempt())
+    trial.cancel()
     with pytest.raises(InputError, match="stopped"):
-        stage.score(experiment)
+        one.score(trial)
+
+
+@pytest.mark.parametrize(("name", "start", "solved"), [("edge", -62.61, -27.4348), ("one-update", -5.088, 2.235)])
+def test_a_released_stage_file_scores_as_it_did(name, start, solved):
+    [one] = read_stage(load_level(Path(__file__).with_name("fixtures") / f"stage-1-{name}.txt")).rounds
+    assert one.play(Attempt()) == (pytest.approx(start), 0)
+    assert one.play(one.solution) == (pytest.approx(solved, abs=1e-4), 3)
 
 
 KNOB = "alpha = [0.1, 0.25, 0.5, 1]"
@@ -133,8 +135,11 @@ def test_an_error_names_the_file(tmp_path):
         read_stage(load_level(path))
 
 
-def test_the_guides_example_is_a_fair_stage_and_the_guide_lists_every_measure():
-    (example,) = re.findall(r"```level\n(.*?)```", GUIDE, re.DOTALL)
-    stage, world = load(example)
-    assert (score(stage, world, {}).stars, score(stage, world, stage.solution).stars) == (0, 3)
-    assert all(f"| `{name}` |" in GUIDE for name in MEASURES)
+@pytest.mark.parametrize("example", re.findall(r"```level\n(.*?)```", GUIDE, re.DOTALL))
+def test_the_guides_examples_are_fair_stages(example):
+    checks = check_stage(read_stage(read_level(example)))
+    assert [(check.start.stars, check.solution.stars) for check in checks] == [(0, 3)] * len(checks)
+
+
+def test_the_guide_lists_every_key_measure_and_word():
+    assert [name for name in (*MEASURES, *EXAMPLES, *WORDS) if f"`{name}`" not in GUIDE] == []

@@ -35,13 +35,13 @@ def with_words(text: str, new: Collection[str], palette: Palette) -> list[Span]:
 
 def threshold_line(round_: Round, palette: Palette, most: int = 3) -> Line:
     """Stars beyond `most` are out of reach, after wrong guesses."""
-    if len(set(round_.stars)) == 1:
+    if round_.is_right_or_wrong:
         return [muted("Worth "), *star_line(most, palette)]
     parts: list[Line] = [
         [bold("★" * stars, gold(palette) if stars <= most else palette.frame), Span(f" {round_.measure.show(needed)}")]
         for stars, needed in enumerate(round_.stars, 1)
     ]
-    return joined([[muted(f"{round_.measure.label[0].upper()}{round_.measure.label[1:]}")], *parts])
+    return joined([[muted(f"{round_.measure.title}")], *parts])
 
 
 def goal_bar(sitting: Sitting, progress: Line, palette: Palette, width: int) -> Line:
@@ -110,7 +110,7 @@ def verdict_line(sitting: Sitting, tried: Try, palette: Palette) -> Line:
     if math.isnan(value):
         return [*star_line(0, palette), Span(" No episode was finished.")]
     shown = bold(round_.measure.show(value), palette.accent)
-    told = f" {round_.measure.label[0].upper()}{round_.measure.label[1:]}: "
+    told = f" {round_.measure.title}: "
     endings = _endings(tried, round_.ask) if round_.measure.needs_runs else ""
     endings = "It learnt another route. That guess has cost a star." if tried.attempt.route else endings
     onward = " Try for more, or press c to carry on." if stars and not sitting.is_win(tried.score) else ""

@@ -112,7 +112,8 @@ class RoundPlay:
             self._scored = latest
             self._on_score(latest)
         if judging.phase is Phase.OVER:
-            self.judging, sitting.is_judged, sitting.remark = None, True, None
+            self.judging, sitting.is_judged = None, True
+            sitting.remark = sitting.remark if self.round.is_right_or_wrong else None
             if sitting.is_win(latest.score):
                 self.won = latest
             else:

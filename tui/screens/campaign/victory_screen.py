@@ -139,6 +139,8 @@ class VictoryScreen(Page):
             told = "Its stars are those of your worst round."
         elif best.attempt.misses and victory.stars < MOST_STARS:
             told = "Each wrong guess cost a star. Play it again for all three."
+        elif victory.round.is_right_or_wrong:
+            told = "You were right the first time."
         else:
             told = f"You got {victory.round.describe(best.score.value)}."
         return [centred([bold(f"{cheer} ", palette.good), Span(told)], width)]

@@ -1,55 +1,96 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
+from engine.campaign.challenges import Build, Diagnose, DrawRoute, Teach, Tune, WorkOut
 from engine.campaign.progress import Progress
+from engine.run.learner import Learner
+from engine.wording import plain
 from tests.tui.game import playing
-from tests.tui.waiting import outcome_of
 from tui.render.ascii import to_ascii
-from tui.screens.campaign.map_screen import CampaignScreen, MapLayout
-from tui.screens.campaign.stages import campaign, next_unfinished
+from tui.screens.campaign.map_screen import CampaignScreen
+from tui.screens.campaign.stages import acts, campaign, next_unfinished
+from tui.screens.campaign.victory_screen import VictoryScreen
 from tui.screens.play.screen import PlayScreen
-from tui.screens.quiz.screen import OpeningQuiz
+
+RELEASED = Path(__file__).parents[3] / "engine" / "campaign" / "fixtures" / "progress-1.json"
+KEYS = {"stay": "space", "pick up": "p", "drop off": "d"}
 
 
 def assert_shown(game, *sentences):
+    """Whatever stands beside the text, such as a boss, is left out."""
+    prose = " ".join(game.prose.replace("▀", " ").split())
     for sentence in sentences:
-        assert sentence in game.prose
+        assert sentence in prose
     assert "…" not in game.text.replace("r₁…", "")
     assert to_ascii(game.text).count("?") == game.text.count("?")
 
 
-def keys_to_solution(loaded):
-    start, keys = loaded.stage.starting_knobs(loaded.world), []
-    for name, values in loaded.stage.knobs.items():
-        turns = values.index(loaded.stage.solution[name]) - values.index(start[name])
-        keys += ["right" if turns > 0 else "left"] * abs(turns) + ["down"] * (len(start) > 1)
-    return keys
+def steps(start, end, less, more):
+    return [more if end > start else less] * abs(end - start)
 
 
-async def test_the_campaign_is_won_from_title_to_end_by_keys_alone():
-    async with playing() as game:
+def keys_to_solution(one, world):
+    solution, keys = one.solution, []
+    if one.challenge(Diagnose):
+        keys.append(str(solution.cause + 1))
+    if one.challenge(Build):
+        here = world.cell_of(world.starts[0])
+        for cell in solution.pieces:
+            keys += [*steps(here[0], cell[0], "up", "down"), *steps(here[1], cell[1], "left", "right"), "space"]
+            here = cell
+        keys += ["tab"] if one.challenge(Tune) else []
+    if tune := one.challenge(Tune):
+        for name, values in tune.knobs.items():
+            keys += [
+                *steps(values.index(tune.start[name]), values.index(solution.knobs[name]), "left", "right"),
+                "down",
+            ]
+    names = (world.actions[action].name for action in (*solution.moves, *solution.route))
+    return [*keys, *(KEYS.get(name, name) for name in names)]
+
+
+async def win(game, one):
+    if one.measure.needs_runs:
+        Learner(one.setup(one.solution).run(is_ahead=False).state).compile()
+    await game.press("enter")
+    await game.until(lambda: not game.screen.sitting.session.has_jobs)
+    await game.frame()
+    assert_shown(game, one.task, one.watch)
+    if "q-values" in one.show:
+        assert game.screen.view.board.scene.shows_q or one.challenge(DrawRoute)
+    await game.press(*keys_to_solution(one, game.screen.sitting.setup.world))
+    for answer in one.solution.answers:
+        await game.until(lambda: "The new" in game.lines[-2] + game.lines[-3] + game.lines[-4])
+        await game.press(*plain(answer), "enter")
+        await game.press(*["enter"] * (answer is not one.solution.answers[-1]))
+    if one.kinds != ["walk"]:
         await game.press("enter")
-        assert_shown(game, "★ 0 of 30")
-        await game.press("enter")
-        for loaded in campaign():
-            assert_shown(game, loaded.title, loaded.stage.briefing, loaded.stage.challenge)
-            await game.press("enter")
-            while isinstance(game.screen, OpeningQuiz):
-                await game.until(lambda: "The new Q" in game.text)
-                await game.press("space", "enter")
-            await game.press(*keys_to_solution(loaded))
-            assert_shown(game, loaded.stage.watch)
-            await game.press("enter")
-            await outcome_of(game.screen.trial)
-            await game.frame()
-            assert_shown(game, "Three stars!", loaded.stage.lesson)
-            await game.press("enter")
-        assert_shown(game, "Campaign complete", "★ 30 of 30", campaign()[0].stage.lesson)
-        await game.press("pagedown", "pagedown", "pagedown")
-        await game.until(lambda: campaign()[-1].stage.lesson in game.prose)
-        assert_shown(game, campaign()[-1].stage.lesson)
-        await game.press("escape", "escape")
-        assert "★ 30/30" in game.text
-    assert [Progress.load().stars(loaded.key) for loaded in campaign()] == [3] * 10
+    await game.until(lambda: isinstance(game.screen, VictoryScreen))
+    await game.frame()
+
+
+@pytest.mark.parametrize("act", acts(), ids=lambda act: act.name)
+async def test_each_act_is_won_by_keys_alone_on_a_small_screen(act):
+    async with playing(reduced_motion=True) as game:
+        await game.press("c", *["down"] * act.place, "enter")
+        for loaded in act.stages:
+            for one in loaded.stage.rounds:
+                assert_shown(game, loaded.title, one.briefing, "Press enter to")
+                assert one.lesson not in game.prose
+                await win(game, one)
+                assert_shown(game, *game.screen.victory.lessons)
+                assert (loaded.stage.lesson in game.prose) == (one is loaded.stage.rounds[-1])
+                await game.press("enter")
+        await game.frame()
+        assert_shown(game, "The lessons" if act is acts()[-1] else acts()[act.place + 1].stages[0].title)
+    assert [Progress.load().stars(loaded.key) for loaded in act.stages] == [3] * len(act.stages)
+
+
+def test_the_first_act_is_played_by_hand_before_any_knob():
+    first = [one for loaded in acts()[0].stages for one in loaded.stage.rounds]
+    assert first[0].challenge(Teach) and first[0].fog and not any(one.challenge(Tune) for one in first)
 
 
 @pytest.mark.parametrize(("earned", "chosen"), [([0, 0, 0], 0), ([1, 0, 0], 1), ([3, 2, 1], 1), ([3, 3, 3], 0)])
@@ -57,26 +98,42 @@ def test_the_next_unfinished_stage(earned, chosen):
     assert next_unfinished(earned) == chosen
 
 
+async def test_released_stars_show_in_the_menu_on_the_map_and_among_the_lessons():
+    Progress.load().path.parent.mkdir(parents=True)
+    shutil.copy(RELEASED, Progress.load().path)
+    async with playing(size=(120, 50)) as game:
+        assert "★ 4/78" in game.text
+        await game.press("c", "down")
+        assert_shown(game, "★ 4 of 78", "7 ★★★")
+        await game.press("down", "down")
+        assert_shown(game, "17 ★☆☆")
+        await game.press("l")
+        assert campaign()[6].stage.lesson in game.prose and campaign()[0].stage.lesson not in game.prose
+
+
 async def test_the_map_starts_on_the_next_stage_and_locks_nothing():
     Progress.load().record(campaign()[0].key, 2)
     async with playing() as game:
         await game.press("c")
-        assert_shown(game, "★ 2 of 30", campaign()[1].title, "★ ★ ☆")
-        await game.press("down", "down", "right")
-        assert_shown(game, campaign()[7].title)
-        x, y = MapLayout.fitted(10, *game.screen.query_one("#map").size).corner(9)
+        assert_shown(game, "★ 2 of 78", campaign()[1].title, "1 ★★☆")
+        await game.press("down", "down", "left")
+        assert_shown(game, campaign()[8].title, "Boss.")
+        await game.pilot.click("#acts", offset=(2, 0))
         for _ in range(2):
-            await game.pilot.click("#map", offset=(x + 7, y + 1))
+            await game.pilot.click("#map", offset=(55, 5))
         await game.frame()
-        assert_shown(game, campaign()[9].stage.briefing)
+        assert_shown(game, campaign()[3].stage.briefing)
 
 
-async def test_every_screen_is_a_key_from_free_play_and_survives_any_size():
-    async with playing() as game:
-        for keys in (["c"], ["l"], ["escape", "enter"], ["enter"], ["escape"], ["enter"]):
+@pytest.mark.parametrize("ascii_only", [False, True])
+async def test_every_screen_is_a_key_from_free_play_and_survives_any_size(ascii_only):
+    async with playing(reduced_motion=True, ascii=ascii_only) as game:
+        walk = ["right", "up", "right", "right", "down", "down", "right", "right"]
+        for keys in (["c"], ["l"], ["escape", "enter"], ["enter"], walk):
             await game.press(*keys)
+            await game.until(lambda keys=keys: keys is not walk or isinstance(game.screen, VictoryScreen))
             screen = game.screen
-            for size in ((1, 1), (14, 7)):
+            for size in ((1, 1), (14, 7), (200, 60)):
                 await game.resize(*size)
             await game.press("f")
             assert isinstance(game.screen, PlayScreen)

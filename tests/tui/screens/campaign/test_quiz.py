@@ -1,20 +1,22 @@
 import re
+from itertools import islice
 
 import numpy as np
 import pytest
 from textual import events
-from tui.screens.quiz.panels import quiz_lines
-from tui.screens.quiz.quiz import Quiz, next_question
 
+from engine.analysis.questions import next_question, questions_of
 from engine.errors import InputError
 from engine.level.reading import load_level, read_level
 from engine.run.run import Run
 from engine.settings import parse_agent, settle
 from engine.world.building import build_world
 from tests.tui.game import Clock, opening_of, playing
+from tui.panels.question import quiz_lines
 from tui.render.lines import text_of
 from tui.render.palette import DARK
 from tui.screens.play.screen import PlayScreen
+from tui.session.quiz import Quiz
 from tui.session.session import Session
 
 CORRIDOR = "+++\ngamma = 0.9\nwall_moves = false\n[learner]\nq0 = 4\nalpha = 0.25\n+++\nS..G\n"
@@ -69,7 +71,7 @@ def test_it_skips_updates_from_zero_to_zero():
 
 
 def test_it_says_when_nothing_is_left_to_learn(monkeypatch):
-    monkeypatch.setattr("tui.screens.quiz.quiz.LONGEST_SEARCH", 200)
+    monkeypatch.setattr("engine.analysis.questions.LONGEST_SEARCH", 200)
     with pytest.raises(InputError, match="no reward yet"):
         next_question(run_of("+++\nstep = 0\n+++\nS.#G\n"))
 
@@ -155,7 +157,37 @@ async def test_an_answer_is_pasted_and_put_right_with_the_caret():
         assert "✓ Right: 3.65" in game.text
 
 
-async def test_a_planner_has_no_update_to_guess():
-    async with playing("cliff", agents=["value-iteration"]) as game:
+ICY = "+++\ngamma = 0.5\nstep = -2\nslip = 0.5\nwall_moves = false\n+++\nS.G\n"
+
+
+@pytest.mark.parametrize(
+    ("answer", "named"), [(6, "left out γ"), (-1.5, "worth of ←"), (4, "old value"), (1, "left out the reward")]
+)
+def test_a_sweep_by_hand(answer, named):
+    run = run_of(ICY, "value-iteration")
+    first, second = islice(questions_of(run), 2)
+    assert first.change == (0, 4)  # 0.5 × 10 + 0.5 × -2
+    assert second.change == (4, 5)  # 0.5 × 10 + 0.5 × (-2 + 0.5 × 4); going left is worth -1.5
+    assert second.is_right(5) and not second.is_right(answer)
+    assert named in second.slip(answer)
+
+
+def test_a_sweep_of_policy_iteration_takes_the_mean():
+    question = next_question(run_of(ICY, "policy-iteration"))
+    assert (question.state, question.change) == (0, (0, -2))
+    question = next_question(run_of(ICY, "policy-iteration"), {question.key})
+    assert question.shares == {1: 0.5, 3: 0.5} and question.is_right(1)  # the mean of 4 and -2
+    assert "mean under its policy" in question.slip(4)
+
+
+async def test_a_planner_is_quizzed_until_its_sweeps_change_nothing():
+    async with playing("+++\ngamma = 1\n+++\nS.G\n", agents=["value-iteration"]) as game:
         await game.press("g")
-        assert "no update to guess" in game.prose
+        await game.until(lambda: "The new V is" in game.text)
+        assert "Sweep 1: V(0,1)" in game.text and "→: r 10, V 0" in game.text
+        await game.press(*"10", "enter", "enter")
+        await game.until(lambda: "Sweep 2: V(0,0)" in game.text)
+        await game.press("9", "enter")
+        assert "→: -1 + 1×10 = 9" in game.text and "streak 2" in game.text
+        await game.press("enter")
+        await game.until(lambda: "change no value" in game.prose)

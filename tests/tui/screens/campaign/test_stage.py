@@ -1,133 +1,120 @@
 import sys
-import threading
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
 import pytest
 from textual import events
-from tui.screens.campaign.result_screen import ResultScreen
 
 from engine.campaign.progress import Progress
 from engine.campaign.stage_table import read_stage
-from engine.experiment.experiment import Experiment
 from engine.level.reading import load_level
 from tests.tui.game import playing
-from tests.tui.waiting import outcome_of
 from tui.cli import main
 from tui.screens.campaign.stage_screen import StageScreen
+from tui.screens.campaign.victory_screen import VictoryScreen
 from tui.screens.menu.screen import MenuScreen
 from tui.screens.play.screen import PlayScreen
 
 
 @asynccontextmanager
 async def at_the_knobs(path, **more):
-    async with playing(path, stage=read_stage(load_level(path)), **more) as game:
+    async with playing(path, stage=read_stage(load_level(path)), reduced_motion=True, **more) as game:
         assert "Pick a door [/x]." in game.text
         await game.press("enter")
         yield game
 
 
 async def score(game):
+    screen = game.screen
     await game.press("enter")
-    await outcome_of(game.screen.trial)
+    await game.until(lambda: screen.play.judging is None)
     await game.frame()
+
+
+def run_of(game):
+    return game.screen.sitting.session.trainer.run
 
 
 async def test_a_knob_restarts_the_watched_run(own_stage):
     async with at_the_knobs(own_stage) as game:
         await game.press("n", "n")
-        assert "Step 2" in game.text
+        assert "Episode 2 of 10" in game.text
         await game.press("right", "right", "n")
-        assert "Step 1" in game.text
+        assert "Episode 1 of 10" in game.text
         assert "q0 20" in game.lines[0]
 
 
-async def test_a_knob_is_turned_by_a_click_on_its_mark(own_stage):
+async def test_a_knob_is_turned_by_a_click_on_a_value(own_stage):
     async with at_the_knobs(own_stage) as game:
-        await game.pilot.click("#marks", offset=(1, 0))
+        await game.pilot.click(offset=(game.lines[-3].index("0.5"), 21))
         await game.until(lambda: "q0 0.5" in game.lines[0])
 
 
 async def test_a_spent_budget_gives_way_to_the_next_seed(own_stage):
     async with at_the_knobs(own_stage) as game:
         await game.press("t")
-        await game.until(lambda: "space: another seed" in game.text)
+        await game.until(lambda: "This run is over" in game.text)
         assert "Episode 10 of 10" in game.text
         await game.press("space")
         assert "seed 1" in game.lines[0]
         assert "Episode 1 of 10" in game.text
 
 
-async def test_a_quiz_that_overspends_the_budget_leaves_the_next_seed(own_stage):
-    own_stage.write_text(own_stage.read_text().replace("alpha = 1", "alpha = 0.1"))
+@pytest.mark.parametrize("keys", [("o", "n", "n"), ("g",), ("H",), ("?",), ("w",), ("y",)])
+async def test_another_screen_leaves_the_run_as_it_was(own_stage, keys):
     async with at_the_knobs(own_stage) as game:
-        await game.press("t")
-        await game.until(lambda: "space: another seed" in game.text)
-        await game.press("g")
-        await game.until(lambda: "The new Q" in game.text)
-        await game.press("space", "escape")
-        assert "Episode 1 of 10" in game.text
-        assert "seed 1" in game.lines[0]
-
-
-async def test_a_paused_run_stays_paused_after_help_and_plays_on_after_a_quiz(own_stage):
-    async with at_the_knobs(own_stage, size=(160, 45)) as game:
-        await game.press("space", "?", "escape")
-        assert not game.screen.attempts.session.playing
-        assert "space play" in game.lines[-1]
-        await game.press("g", "escape")
-        assert game.screen.attempts.session.playing
-        assert "space pause" in game.lines[-1]
-
-
-async def test_the_line_under_an_icy_board_is_never_cut(own_stage):
-    own_stage.write_text(own_stage.read_text().replace("step = 0", "step = 0\nslip = 0.2"))
-    async with at_the_knobs(own_stage) as game:
-        await game.press("t")
-        await game.until(lambda: "space: another seed" in game.text and "greedy success: 100%" in game.text)
-        assert "…" not in game.text
-
-
-async def test_the_play_screen_gets_a_copy_of_the_run(own_stage):
-    async with at_the_knobs(own_stage) as game:
-        await game.press("n", "o", "n", "n")
-        assert isinstance(game.screen, PlayScreen)
-        assert "Step 3" in game.text
+        await game.press("n", *keys)
+        assert not isinstance(game.screen, StageScreen)
         await game.press("escape")
-        assert "Step 1" in game.text
+        assert run_of(game).step == 1 and not game.screen.sitting.session.playing
 
 
-async def test_tries_are_listed_and_the_solution_comes_after_two(own_stage):
+async def test_a_stage_can_open_with_the_quiz(own_stage):
+    own_stage.write_text(own_stage.read_text().replace("runs = 50", "runs = 50\npredict = true"))
+    async with at_the_knobs(own_stage) as game:
+        await game.until(lambda: "question 1 of 3" in game.text)
+        await game.press("escape", "b", "enter")
+        assert isinstance(game.screen, StageScreen)
+
+
+async def test_the_lesson_waits_for_success_and_the_solution_for_two_scores(own_stage):
     async with at_the_knobs(own_stage) as game:
         await game.press("s")
-        assert game.screen.attempts.knobs == {"q0": 0}
+        assert game.screen.sitting.attempt.knobs == {"q0": 0}
         game.app.clear_notifications()
         await score(game)
-        assert "Optimism explores." in game.text
-        assert "One star" in game.text  # it keeps whichever door it tries first, for about 5.5
-        await game.press("enter", "right")
+        # It keeps whichever door it tries first, for about 5.5.
+        assert "★☆☆ Late return" in game.text and "end at the +1 goal" in game.prose
+        assert "Optimism explores." not in game.text
+        await game.press("right")
         await score(game)
         await game.press("s")
-        assert "Solution: q0 20" in game.text and game.screen.query_one("ChoiceField").value == "20"
+        assert "q0 20" in game.lines[0]
         await score(game)
-        assert "mean return of 10.0" in game.text
-        assert game.text.count("★☆☆") == 2
+        await game.until(lambda: "Three stars! You got a mean return of 10.0" in game.text)
+        assert "Optimism explores." in game.text
         await game.press("enter")
         assert isinstance(game.screen, MenuScreen)
-        assert "★ 0/30" in game.text
+        assert "★ 0/78" in game.text
     assert Progress.load().stars(f"file:{own_stage.resolve()}") == 3
 
 
-async def test_going_on_before_the_score_is_in_does_not_lose_its_stars(own_stage, monkeypatch):
-    allowed, run = threading.Event(), Experiment.run
-    monkeypatch.setattr(Experiment, "run", lambda experiment: allowed.wait() and run(experiment))
+async def test_one_star_is_enough_to_carry_on(own_stage):
     async with at_the_knobs(own_stage) as game:
-        await game.press("right", "right", "enter", "n")
-        allowed.set()
-        assert isinstance(game.screen, ResultScreen)
-        await outcome_of(game.screen.trial)
-        await game.frame()
-        await game.press("n")
+        await game.press("c")
+        assert isinstance(game.screen, StageScreen)
+        await score(game)
+        await game.press("c")
+        assert isinstance(game.screen, VictoryScreen) and "One star." in game.text
+
+
+async def test_a_test_is_shown_as_training_and_a_walk_and_its_stars_are_kept_if_that_is_left(own_stage):
+    async with playing(own_stage, stage=read_stage(load_level(own_stage))) as game:
+        await game.press("enter", "right", "right", "enter")
+        await game.until(lambda: "Watch a typical one learn" in game.text)
+        while "Trained." not in game.text:
+            await game.wait(0.25)
+        await game.press("escape")
         assert isinstance(game.screen, MenuScreen)
     assert Progress.load().stars(f"file:{own_stage.resolve()}") == 3
 
@@ -144,8 +131,6 @@ async def test_an_error_that_cannot_be_measured_is_explained(own_stage):
     async with at_the_knobs(own_stage) as game:
         await score(game)
         assert "cannot be scored" in game.prose
-        await game.press("enter")
-        assert isinstance(game.screen, StageScreen)
 
 
 async def test_a_failure_to_save_is_shown_and_the_game_goes_on(own_stage, private_data_folder):
@@ -153,14 +138,14 @@ async def test_a_failure_to_save_is_shown_and_the_game_goes_on(own_stage, privat
     async with at_the_knobs(own_stage) as game:
         await game.press("right", "right")
         await score(game)
-        await game.until(lambda: "not saved" in game.prose)
+        await game.until(lambda: "not saved" in game.prose and isinstance(game.screen, VictoryScreen))
         await game.press("r")
         assert "★★★" in game.lines[0]
 
 
 async def test_a_flood_of_keys_opens_nothing_twice(own_stage):
     async with at_the_knobs(own_stage) as game:
-        for key in ("g", "g", "escape", "h", "h", "escape", "enter", "escape", "b", "b"):
+        for key in ("g", "g", "escape", "H", "H", "escape", "w", "escape", "b", "b"):
             game.app.post_message(events.Key(key, key if len(key) == 1 else None))
         await game.frame()
         await game.until(lambda: [type(screen) for screen in game.app.screen_stack[1:]] == [StageScreen])

@@ -17,6 +17,8 @@ class InspectingTool(CursorTool):
     NAME, INVITATION = "inspect", "watch it learn"
 
     def hints(self) -> Hints:
+        if self.sitting.round.is_right_or_wrong and not self.sitting.is_undiagnosed:
+            return [("enter", "go on")]
         return ("arrows", "inspect"), ("y", "why"), ("n", "step"), ("t", "to the end")
 
     def lines(self, palette: Palette, width: int, is_active: bool) -> list[Line]:
@@ -42,7 +44,7 @@ class SuspectsTool(InspectingTool):
         if index == self.challenge(Diagnose).culprit:
             sitting.note(replace(attempt, cause=index))
             sitting.session.speed = None
-            sitting.remark, sitting.is_due = Remark("Right", reply, "good"), len(sitting.round.challenges) == 1
+            sitting.remark = Remark("Right", reply, "good")
         else:
             sitting.note(replace(attempt, misses=attempt.misses + (index not in self._cleared)))
             sitting.remark = Remark("Not that", reply, "bad")
