@@ -24,6 +24,7 @@ from engine.wording import plain
 SEARCH_SLICE = 64  # moves
 LONGEST_SEARCH = 60_000  # moves and updates
 MOST_SWEEPS, CELLS_A_SWEEP = 200, 50  # that are searched
+FEW_TERMS = 12
 SMALLEST_CHANGE = 1e-3  # beside the value itself
 GIVEN = ("old", "alpha", "rewards", "discount", "ahead_value")
 
@@ -158,6 +159,10 @@ class SweepQuestion(Question):
         actions = self.shares or np.flatnonzero(self.after.world.allowed[self.state]).tolist()
         return {action: sweep_terms(self.after, self.state, action) for action in actions}
 
+    @property
+    def size(self) -> int:
+        return sum(map(len, set(map(tuple, self.terms.values()))))
+
     def worths(self, gamma: float, paid: float = 1.0) -> dict[int, float]:
         """By action, from the numbers as they are shown."""
         shown = {action: [map(self._rounded, term) for term in terms] for action, terms in self.terms.items()}
@@ -195,15 +200,16 @@ def questions_of(run: Run) -> Iterator[Question]:
 
 
 def _next_sweep(run: Run, asked: Container[Hashable]) -> Question:
-    """On the value that changes most."""
+    """On the value that changes most, among those with a sum short enough to show."""
     for _ in range(MOST_SWEEPS):
         before = run.state.copy()
         run.advance(1)
         after = run.state.copy()
         changed = np.flatnonzero(_is_visible(before.values, after.values))
         largest = changed[np.argsort(-np.abs(after.values - before.values)[changed], kind="stable")[:CELLS_A_SWEEP]]
-        for state in largest.tolist():
-            if (question := SweepQuestion(before, after, state)).key not in asked:
+        questions = (SweepQuestion(before, after, state) for state in largest.tolist())
+        for question in sorted(questions, key=lambda one: max(one.size, FEW_TERMS)):
+            if question.key not in asked:
                 return question
         if run.state.has_settled:
             break

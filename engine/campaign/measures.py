@@ -143,6 +143,11 @@ MEASURES = {
     ),
     "streak": Measure(_longest_streak, "right in a row", "{value} right in a row", ".0f", needs_runs=False),
     "diagnosis": Measure(
-        lambda seen: float(seen.setup.is_diagnosed), "causes found", "the cause", ".0f", needs_runs=False, needs_key="suspects"
+        lambda seen: float(seen.setup.is_diagnosed),
+        "causes found",
+        "the cause",
+        ".0f",
+        needs_runs=False,
+        needs_key="suspects",
     ),
 }

@@ -16,7 +16,7 @@ WORDS = {
     "return": Word("return", "returns?", "All the rewards of one episode, added up."),
     "agent": Word("agent", "agent", "The pink one, who learns from rewards and from nothing else."),
     "value": Word("value", "values?|V", "The return that the agent expects from a cell onward."),
-    "q-value": Word("Q-value", "Q-values?|Q", "The value of one move from one cell. A cell shows each on its side."),
+    "q-value": Word("Q-value", "Q-values?|Q", "The value of one move from a cell, written on that side of it."),
     "greedy": Word("greedy", "greedy", "Always taking the move with the highest Q-value, which the arrows show."),
     "policy": Word("policy", "policy", "A move for every cell: all the arrows together."),
     "run": Word("run", "runs?", "One agent's whole training, from knowing nothing to its last episode."),
@@ -40,7 +40,7 @@ WORDS = {
     "model": Word("model", "model", "Knowledge of where each move leads and what it pays."),
     "sweep": Word("sweep", "sweeps?", "Working out every cell's value once, from a model, without moving."),
     "planning": Word("planning", "planning", "Updates from remembered moves. The knob is how many follow a real move."),
-    "state": Word("state", "states?", "All that matters for the next move: the cell, what is held, who is near."),
+    "state": Word("state", "states?", "All that matters now: the cell, what is held, who is where."),
     "features": Word(
         "features", "features?", "Things that cells have in common. Learning one teaches all that share it."
     ),

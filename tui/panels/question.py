@@ -7,7 +7,6 @@ import numpy as np
 
 from engine.algorithms.registry import Keeps, Learns
 from engine.analysis.questions import Question, SweepQuestion, UpdateQuestion
-from engine.level.level import place
 from engine.runtime.agent import NO_ACTION
 from engine.runtime.recording import DIRECT
 from engine.wording import counted, plain, signed
@@ -59,6 +58,8 @@ def highlighted(scene: Scene, question: Question, palette: Palette) -> Scene:
     scene = replace(scene, marks=[mark_at(question.before, update.state, update.action, palette.updated)], tints=())
     if update.ahead_state == world.end or scene.numbers is None:
         return scene
+    if world.layer_of[update.ahead_state] != world.layer_of[update.state]:
+        return scene  # that cell's numbers on the board are not the ones that it learns from
     known = question.before.visits.copy()
     known[[update.state, update.ahead_state]] += 1
     lit = Tint(world.cells[[update.ahead_state]], np.array([0.6]), palette.ahead)
@@ -85,7 +86,7 @@ def _source(question: UpdateQuestion, palette: Palette) -> Line:
     if values := question.next_values:
         names = {action: action_name(world, update.ahead_state, action) for action in values}
         row = (labelled(names[a], plain(q, question.digits), palette.ahead) for a, q in values.items())
-        line += [Span(f"Q-values at {place(world.cell_of(update.ahead_state))}:  "), *joined(row)]
+        line += [Span(f"Q-values at {world.describe(update.ahead_state)}:  "), *joined(row)]
         if update.ahead_action != NO_ACTION:
             line += [Span("   Its next move is "), bold(names[update.ahead_action])]
     return line
@@ -104,7 +105,7 @@ def _remark(question: UpdateQuestion) -> str:
         return "The episode ends there, so nothing lies ahead: the end is worth 0."
     if update.kind != DIRECT:
         return "This table picks the next move and the other values it. The board shows their mean."
-    return f"s′ is {place(world.cell_of(update.ahead_state))}." if settings.predicts else ""
+    return f"s′ is {world.describe(update.ahead_state)}." if settings.predicts else ""
 
 
 def prompt(quiz: Quiz, palette: Palette) -> tuple[Line, Line]:

@@ -1,16 +1,17 @@
 """A player at the controls: the action that a key stands for, and the story of their move."""
 
-from engine.actions import DROP_OFF, PICK_UP, STAY, Action
+from engine.actions import Action
 from engine.errors import InputError
 from engine.events import DRIVEN
 from engine.run.state import LearnerState
 from engine.runtime.records import Moved
 from engine.world.world import EXIT, World
+from tui.panels.bars import ACTION_KEYS
 from tui.panels.move import story
 from tui.render.lines import Line
 from tui.render.palette import Palette
 
-OTHER_KEYS = {" ": STAY, "p": PICK_UP, "d": DROP_OFF}
+OTHER_KEYS = {key: action for action, key in ACTION_KEYS.items()}
 
 
 def action_for(state: LearnerState, key: Action | str) -> int | None:
@@ -28,7 +29,7 @@ def action_for(state: LearnerState, key: Action | str) -> int | None:
 
 def steering_hints(world: World) -> list[tuple[str, str]]:
     diagonals = [("Home PgUp End PgDn", "diagonals")] if world.level.has_diagonals else []
-    others = [(key.strip() or "space", action.name) for key, action in OTHER_KEYS.items() if action in world.actions]
+    others = [(key, action.name) for key, action in OTHER_KEYS.items() if action in world.actions]
     return [("arrows", "move"), *others, *diagonals]
 
 

@@ -51,6 +51,7 @@ def with_sweep_marked(scene: Scene, question: SweepQuestion, palette: Palette) -
     world, state = question.before.world, question.state
     ahead = np.unique(world.next_state[state][world.possible[state]])
     ahead = ahead[(ahead >= 0) & (ahead != world.end) & (ahead != state)]
+    ahead = ahead[world.layer_of[ahead] == world.layer_of[state]]
     lit = Tint(world.cells[ahead], np.full(len(ahead), 0.35), palette.ahead)
     mark = Mark(world.cell_of(state), None, question.change[0], palette.updated)
     return replace(scene, numbers=scene.numbers and replace(scene.numbers, visits=None), marks=[mark], tints=[lit])

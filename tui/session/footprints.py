@@ -3,9 +3,9 @@
 import numpy as np
 
 from engine.events import BUMPED, FELL
-from engine.level.level import Cell
+from engine.level.level import Cell, Kind
 from engine.run.state import LearnerState
-from engine.world.world import NO_STATE, World
+from engine.world.world import World
 from tui.render.board.scene import Numbers
 from tui.session.effects import heading_of
 
@@ -28,7 +28,7 @@ class Footprints:
             down, right = heading_of(world, moved)
             struck = cell[0] + down, cell[1] + right
             if min(struck) >= 0 and struck[0] < world.level.rows and struck[1] < world.level.columns:
-                self.seen[struck] |= world.state_at[struck] == NO_STATE
+                self.seen[struck] |= world.walls[struck] or world.level.tile_at(struck).kind is Kind.DOOR
         if world.level.pay == "leave" and not moved.events & FELL:
             cell = world.cell_of(moved.state)
         self.paid.pop(cell, None)

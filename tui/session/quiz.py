@@ -48,6 +48,10 @@ class Quiz:
         question = self.question
         return question.state if isinstance(question, SweepQuestion) else self.session.trainer.state.now.state
 
+    @property
+    def layer(self) -> int:
+        return int(self.session.world.layer_of[self.state])
+
     def tick(self) -> None:
         if self.session.file is not self._file and not self.session.is_busy:  # the level was saved meanwhile
             self.ask()

@@ -45,8 +45,12 @@ class Teach(Challenge):
 
     def solved(self, setup: Setup, answer: Any) -> Attempt:
         attempt = replace(setup.attempt, moves=actions_in(answer, setup.world))
-        now = replace(setup, attempt=attempt).run().state.now
-        if now.length or now.episode - setup.head_start > self.episodes:
+        driven, world = replace(setup, attempt=attempt), setup.world
+        if not (world.drifts or len(world.starts) > 1):  # then the quickest learner will do
+            plain = replace(setup.level, learner={"max_steps": setup.settings.max_steps})
+            driven = Setup(plain, attempt)
+        now = driven.run().state.now
+        if now.length or now.episode - driven.head_start > self.episodes:
             raise InputError(f"the moves must make whole episodes, and at most {counted(self.episodes, 'episode')}")
         return attempt
 

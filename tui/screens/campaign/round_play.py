@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine.errors import InputError
-from tui.panels.overlays import Overlays, scene_of
+from tui.panels.overlays import Overlays, greedy_legs, scene_of
 from tui.panels.update import update_lines
+from tui.render.board.route import path_in
 from tui.render.board.scene import Scene
 from tui.render.lines import Line, wrapped
 from tui.render.palette import Palette
@@ -134,7 +135,9 @@ class RoundPlay:
         scene = scene_of(session.trainer, overlays, palette, time, None, is_still)
         if walker:
             walking = scene_of(walker, Overlays("no values", False, False), palette, time, None, False, lingers=True)
-            scene = replace(walking, numbers=scene.numbers, arrows=scene.arrows, path=scene.path)
+            scene = replace(walking, numbers=scene.numbers, arrows=scene.arrows)
+        if overlays.path and (walker or sitting.is_judged):  # every leg of the route, whatever has been taken
+            scene = replace(scene, path=path_in(greedy_legs(session.trainer, True, False)))
         if "rewards" in show:
             scene = replace(scene, numbers=sitting.footprints.numbers(state.world))
         elif numbers == "values" and "arrows" not in show:  # nor the colours of the moves, on the tiles' sides

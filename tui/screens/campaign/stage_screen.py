@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import methodcaller
 
 from textual import events
 from textual.app import ComposeResult
@@ -10,6 +11,7 @@ from engine.actions import Action
 from engine.errors import InputError
 from engine.world.world import NO_STATE
 from tui.panels.bars import settings_line
+from tui.panels.layers import agents_layer
 from tui.panels.stars import star_line
 from tui.render.lines import Line, bold, gap, muted
 from tui.render.palette import Palette
@@ -37,8 +39,8 @@ class StageScreen(Page):
     ACTIONS = (
         KeyAction("enter", "enter", "Begin, then be tested", lambda s: s.go_on(), SOLVE),
         *(_arrow_key(key, move) for key, move in MOVE_KEYS.items()),
-        *(KeyAction(key, "", "", lambda s, key=key: s.type(key), SOLVE) for key in "0123456789epd"),  # type: ignore[misc]
-        KeyAction("full_stop,comma", "", "", lambda s: s.type("."), SOLVE),
+        *(KeyAction(key, "", "", methodcaller("type", key), SOLVE) for key in "0123456789.[]"),
+        KeyAction("comma", "", "", methodcaller("type", ","), SOLVE),
         KeyAction(
             "space", "space", "Place a piece, or pause", lambda s: s.type(" ") or s.control(Session.toggle), SOLVE
         ),
@@ -176,7 +178,7 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage earns
         cell = self.play.tool.focus or session.world.cell_of(trainer.state.now.state)
         if not self.is_free or self.play.is_held:
             return
-        if session.world.state_at[cell] == NO_STATE:
+        if session.world.state_of(cell, agents_layer(trainer.state)) == NO_STATE:
             raise InputError("That cell has no value. Choose one that the agent can stand on.")
         session.pause()
 

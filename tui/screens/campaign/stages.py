@@ -97,7 +97,7 @@ def _stored_form(overrides: Overrides) -> str:
 def opening_view(loaded: LoadedStage) -> tuple[World, Bools | None]:
     """Its first round's world and, if that is under fog, the cells that show."""
     first = loaded.stage.rounds[0]
-    state = first.setup(Attempt()).run().state if first.fog else None
+    state = first.setup(Attempt()).run(is_ahead=False).state if first.fog else None
     return (state.world, Footprints(state).seen) if state else (build_world(first.level), None)
 
 

@@ -9,10 +9,10 @@ import numpy as np
 from engine import solver
 from engine.actions import Action
 from engine.analysis.reference import best_policy, best_return
+from engine.arrays import Ints
 from engine.campaign.arenas import arena
 from engine.errors import InputError
 from engine.events import ENDED, TRUNCATED
-from engine.level.level import Cell
 from engine.run.learner import INTERPRETED_SECONDS, Learner
 from engine.run.pacing import Pacer
 from engine.run.run import Run
@@ -24,6 +24,7 @@ from engine.wording import plain
 from engine.world.building import build_world
 from engine.world.world import World
 from tui.panels.steering import action_for
+from tui.render.board.route import legs_of, path_in
 from tui.session.background import in_background
 from tui.session.effects import Effects
 from tui.session.footprints import Footprints
@@ -40,7 +41,7 @@ class Standards(NamedTuple):
     trained: float  # of the learner's greedy policy, at the end of its budget
     best: float
     solution: solver.Solution
-    path: list[Cell]
+    path: Ints
 
 
 class Comparison(NamedTuple):
@@ -163,5 +164,5 @@ class Duel:
             trained = solver.sweeps(world, self.settings.max_steps, 1.0, chances=chances).start_value
         else:
             trained = solver.evaluate(world, chances, 1.0).start_value
-        path = list(solver.walk(world, best.policy).cells)
+        path = path_in(legs_of(world, solver.walk(world, best.policy)))
         return Standards(trained, best_return(world, self.settings, best), best, path)

@@ -4,12 +4,12 @@ import math
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
 from textual.app import ComposeResult
 
 from engine.actions import STRAIGHT_MOVES, Action
 from engine.errors import InputError
 from engine.wording import plain, signed
+from tui.panels.layers import agents_layer, holdings
 from tui.panels.stars import star_line
 from tui.panels.steering import OTHER_KEYS, own_story, steering_hints
 from tui.render.board.layer import BoardLayer
@@ -34,8 +34,9 @@ def _move_key(key: str, move: Action) -> KeyAction:
 
 
 def _other_key(character: str, action: Action) -> KeyAction:
-    key = character.strip() or "space"
-    return KeyAction(key, key, action.name.capitalize(), lambda s: s.duel.move(character), "Move", listed=False)
+    return KeyAction(
+        character, character, action.name.capitalize(), lambda s: s.duel.move(character), "Move", listed=False
+    )
 
 
 class DuelScreen(Page):
@@ -48,7 +49,8 @@ class DuelScreen(Page):
         KeyAction("escape", "Esc", "Back", Page.leave),
     )
     HELP = """\
-Fog: you see only the cells that you have walked into, and what each paid last. Scores are not discounted.
+Fog: you see only the cells that you have walked into, and what each paid last. \
+Monsters always show, since they are part of the agent's state. Scores are not discounted.
 Moves: ice, wind and monsters treat you as they treat the agent. The last line lists the actions of this level."""
 
     def __init__(self, session: Session) -> None:
@@ -68,9 +70,14 @@ Moves: ice, wind and monsters treat you as they treat the agent. The last line l
                 self.app.progress.prefer(ARENAS_PLAYED, played + 1)
         return Duel(world, settings, self._student, self.app.clock)
 
+    @property
+    def _layer(self) -> BoardLayer:
+        state = self.duel.run.state
+        return BoardLayer.of(state.world, agents_layer(state))
+
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         duel = self.duel
-        title = [bold("Beat the agent  "), muted(duel.world.level.name)]
+        title = [bold("Beat the agent  "), muted(f"{duel.world.level.name}  "), *holdings(self._layer, palette)]
         if duel.is_over:
             return title, [Span(f"Revealed: plain floor pays {signed(duel.world.level.step)}", palette.good)]
         moves = muted(f"  Move {duel.run.state.now.length:,} of at most {duel.settings.max_steps:,}")
@@ -111,21 +118,21 @@ Moves: ice, wind and monsters treat you as they treat the agent. The last line l
         return duel.effects.is_active(self.app.clock())
 
     def _scene(self, palette: Palette) -> Scene:
-        duel, world, now = self.duel, self.duel.world, self.app.clock()
+        duel, world, now = self.duel, self.duel.run.state.world, self.app.clock()
         if duel.is_over:
             scene = self._revealed()
         else:
             agent, found = Figure(*world.cell_of(duel.run.state.now.state)), duel.footprints
-            scene = Scene(BoardLayer.of(world), found.numbers(world), agent=agent, seen=found.seen)
+            scene = Scene(self._layer, found.numbers(world), agent=agent, seen=found.seen)
         if self.app.reduced_motion or not duel.effects.is_active(now):
             return scene
         return duel.effects.over(scene, now, palette)
 
     def _revealed(self) -> Scene:
-        world, standards = self.duel.world, self.duel.standards
+        world, standards = self.duel.rival.state.world, self.duel.standards
         if not isinstance(standards, Standards):
             return Scene(BoardLayer.of(world))
-        return Scene(BoardLayer.of(world), arrows=Numbers.solved(standards.solution), path=np.array(standards.path))
+        return Scene(BoardLayer.of(world), arrows=Numbers.solved(standards.solution), path=standards.path)
 
 
 def _score_lines(duel: Duel, palette: Palette, width: int, _: int) -> list[Line]:

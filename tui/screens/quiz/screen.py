@@ -115,7 +115,9 @@ Skipping: moves that change nothing, or repeat an earlier question, are played w
     def _scene(self, palette: Palette) -> Scene:
         quiz, session = self.quiz, self.quiz.session
         time = None if quiz.answer is None or self.app.reduced_motion else session.now
-        scene = scene_of(session.trainer, Overlays(path=False), palette, time, None, quiz.answer is None)
+        scene = scene_of(
+            session.trainer, Overlays(path=False, pinned=quiz.layer), palette, time, None, quiz.answer is None
+        )
         return highlighted(scene, quiz.question, palette) if quiz.question and quiz.is_asking else scene
 
 

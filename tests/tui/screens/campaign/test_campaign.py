@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.campaign.challenges import Build, Diagnose, DrawRoute, Teach, Tune, WorkOut
+from engine.campaign.challenges import Build, Diagnose, DrawRoute, Teach, Tune
 from engine.campaign.progress import Progress
 from engine.run.learner import Learner
 from engine.wording import plain
@@ -15,7 +15,7 @@ from tui.screens.campaign.victory_screen import VictoryScreen
 from tui.screens.play.screen import PlayScreen
 
 RELEASED = Path(__file__).parents[3] / "engine" / "campaign" / "fixtures" / "progress-1.json"
-KEYS = {"stay": "space", "pick up": "p", "drop off": "d"}
+KEYS = {"stay": "."}
 
 
 def assert_shown(game, *sentences):

@@ -22,7 +22,9 @@ class InspectingTool(CursorTool):
         return ("arrows", "inspect"), ("y", "why"), ("n", "step"), ("t", "to the end")
 
     def lines(self, palette: Palette, width: int, is_active: bool) -> list[Line]:
-        return [inspector_line(self.sitting.session.trainer.state, self.cursor, palette, width)] if is_active else []
+        session = self.sitting.session
+        layer = 0 if session.is_blurred or self.sitting.is_judged else None  # as on the board
+        return [inspector_line(session.trainer.state, self.cursor, palette, width, layer)] if is_active else []
 
 
 class SuspectsTool(InspectingTool):

@@ -9,6 +9,7 @@ from engine.campaign.challenges.predict import traced
 from engine.events import BUMPED
 from engine.level.level import Cell
 from engine.wording import counted, plain
+from tui.render.board.layer import BoardLayer
 from tui.render.board.scene import Figure, Scene, Tint
 from tui.render.lines import Line, Span, bold, muted
 from tui.render.palette import Palette
@@ -75,7 +76,9 @@ class RouteTool(Tool):
         (cells, state), sitting = self._traced, self.sitting
         if not sitting.session.trainer.run.step:
             agent = Figure(*cells[0 if state is None else -1])
-            return Scene(scene.layer, path=np.array(cells), agent=agent, seen=scene.seen)
+            world = sitting.setup.world
+            layer = BoardLayer.of(world, 0 if state is None else int(world.layer_of[state]))
+            return Scene(layer, path=np.array(cells), agent=agent, seen=scene.seen)
         if not sitting.is_judged or sitting.is_win(sitting.tries[-1].score):
             return scene
         return replace(scene, tints=[Tint(np.array(cells), np.full(len(cells), 0.4), palette.agent)])

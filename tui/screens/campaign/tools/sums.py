@@ -5,6 +5,7 @@ from dataclasses import replace
 from engine.level.level import Cell
 from tui.panels.question import highlighted, prompt, quiz_lines
 from tui.panels.stars import gold
+from tui.render.board.layer import BoardLayer
 from tui.render.board.scene import Figure, Scene
 from tui.render.lines import Line, Span, bold, highlight, muted
 from tui.render.palette import Palette
@@ -78,7 +79,8 @@ class SumsTool(Tool):
         if quiz.question is None or not quiz.is_asking:
             return scene
         agent = scene.agent and Figure(*quiz.session.world.cell_of(quiz.state))
-        return highlighted(replace(scene, agent=agent, popups=(), sparks=()), quiz.question, palette)
+        layer = BoardLayer.of(quiz.session.world, quiz.layer)
+        return highlighted(replace(scene, layer=layer, agent=agent, popups=(), sparks=()), quiz.question, palette)
 
     def story(self, palette: Palette, width: int) -> list[Line] | None:
         quiz, is_asking = self.quiz, self.quiz.is_asking
