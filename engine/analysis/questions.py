@@ -163,13 +163,13 @@ class SweepQuestion(Question):
     def size(self) -> int:
         return sum(map(len, set(map(tuple, self.terms.values()))))
 
-    def worths(self, gamma: float, paid: float = 1.0) -> dict[int, float]:
+    def _worths(self, gamma: float, paid: float = 1.0) -> dict[int, float]:
         """By action, from the numbers as they are shown."""
         shown = {action: [map(self._rounded, term) for term in terms] for action, terms in self.terms.items()}
         return {action: sum(p * (paid * r + gamma * v) for p, r, v in terms) for action, terms in shown.items()}
 
     def _value(self, gamma: float, paid: float = 1.0) -> float:
-        worths, shares = self.worths(gamma, paid), self.shares
+        worths, shares = self._worths(gamma, paid), self.shares
         return sum(self._rounded(shares[a]) * worths[a] for a in shares) if shares else max(worths.values())
 
     def _as_shown(self) -> float:
@@ -180,7 +180,7 @@ class SweepQuestion(Question):
         yield self._value(1.0), "You left out γ, which discounts the value ahead."
         yield self._value(gamma, paid=0.0), "You left out the reward."
         wanted = "the mean under its policy" if self.shares else "the best of them"
-        for action, worth in self.worths(gamma).items():
+        for action, worth in self._worths(gamma).items():
             yield worth, f"That is the worth of {self.after.world.actions[action].glyph}. The sweep takes {wanted}."
         yield self.change[0], "That is the old value. A sweep replaces it."
 

@@ -77,7 +77,7 @@ def _obeys(evidence: Evidence) -> float:
 
 def _overlap(evidence: Evidence) -> float:
     """Of the cells on either route, the share that are on both. The start is on all, so it is left out."""
-    start, *cells = traced(evidence.setup.world, evidence.setup.attempt.route)[0]
+    start, *cells = traced(evidence.setup.world, evidence.setup.attempt.route).cells
     drawn, learnt = set(cells) - {start}, (set(walk.cells) - {start} for walk in evidence.trial.walks)
     return float(np.mean([len(drawn & other) / max(len(drawn | other), 1) for other in learnt]))
 
@@ -107,7 +107,7 @@ MEASURES = {
     "success": Measure(
         lambda seen: seen.trial.success(),
         "chance of the goal",
-        "a chance of {value} of the goal after {episodes}",
+        "{value} success after {episodes}",
         ".0%",
         predicts=False,
     ),

@@ -12,7 +12,7 @@ from engine.campaign.progress import MOST_STARS
 from engine.campaign.stage import Round, Stage
 from engine.campaign.table import EXAMPLES, StageTable, as_prose, flattened
 from engine.campaign.words import WORDS
-from engine.level.level import Level
+from engine.level.level import THINGS, Level
 from engine.level.reading import LevelFile, with_rule
 from engine.settings import Settings
 
@@ -76,7 +76,11 @@ def _round(table: StageTable) -> Round:
 
 
 def _level(table: StageTable) -> Level:
+    """A level knows coins, keys, doors and monsters only if it has some, so those to be placed are added."""
+    things = {symbol: THINGS[symbol] for symbol in table.get("pieces", dict, {}) if symbol in THINGS}
     level = table.file.level
+    if things.keys() - level.tiles.keys():
+        level = replace(level, tiles={**things, **level.tiles})
     for key, value in flattened(table.get("set", dict, {})).items():
         with table.at("set", *key.split(".")):
             level = with_rule(level, key, str(value))

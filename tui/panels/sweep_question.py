@@ -32,7 +32,11 @@ def sweep_parts(
         names = "".join(action_name(world, question.state, action) for action in actions)
         share = f" π {plain(sum(shares[action] for action in actions), question.digits)}" if shares else ""
         told = [span for term in outcomes for span in _term(question, term, is_answered, palette)][1:]
-        total = [muted(" = "), bold(plain(question.worths(gamma)[actions[0]], question.digits))] if is_answered else []
+        total = (
+            [muted(" = "), bold(plain(question.after.q[question.state, actions[0]], question.digits))]
+            if is_answered
+            else []
+        )
         parts.append([bold(f"{names}{share}: "), *told, *total, gap(1)])
     return [], [[lead, entry, muted(rule), gap(3), *labelled("γ =", plain(gamma))], *flowed(parts, width)]
 

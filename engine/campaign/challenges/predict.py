@@ -1,7 +1,7 @@
 """Predict: draw the route that the learner will settle on, or work out its next updates. The measure sets these."""
 
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from engine.campaign.attempt import Attempt, Setup
 from engine.campaign.challenges.challenge import Challenge, actions_in
@@ -9,7 +9,7 @@ from engine.campaign.table import StageTable
 from engine.errors import InputError
 from engine.events import ENDED, FELL
 from engine.level.level import Cell, Level
-from engine.world.world import World
+from engine.world.world import EXIT, World
 
 
 class DrawRoute(Challenge):
@@ -21,7 +21,7 @@ class DrawRoute(Challenge):
 
     def solved(self, setup: Setup, answer: Any) -> Attempt:
         route = actions_in(answer, setup.world)
-        cells, end = traced(setup.world, route)
+        cells, end, _ = traced(setup.world, route)
         if end is not None or len(cells) <= len(route):
             raise InputError("the route must lead from the start to where an episode ends, and stop there")
         return replace(setup.attempt, route=route)
@@ -40,13 +40,22 @@ class WorkOut(Challenge):
         return replace(setup.attempt, answers=tuple(map(float, answer)))
 
 
-def traced(world: World, route: tuple[int, ...]) -> tuple[list[Cell], int | None]:
-    """The cells that these actions pass when nothing slips, and the state that they stop in unless it is an ending."""
-    state = int(world.starts[0])
+class Traced(NamedTuple):
+    cells: list[Cell]
+    state: int | None  # in which it stops, unless that is an ending
+    earned: float
+
+
+def traced(world: World, route: tuple[int, ...]) -> Traced:
+    """Where these actions lead when nothing slips."""
+    state, earned = int(world.starts[0]), 0.0
     cells = [world.cell_of(state)]
     for action in route:
-        cells.append(world.landing_of(state, action, 0))
-        events, state = world.events[state, action, 0], int(world.next_state[state, action, 0])
-        if events & (ENDED | FELL) or world.is_exit[state]:
-            return cells, None
-    return cells, state
+        move = state, action, 0
+        cells.append(world.landing_of(*move))
+        state, earned = int(world.next_state[move]), earned + float(world.reward[move])
+        if world.events[move] & (ENDED | FELL):
+            return Traced(cells, None, earned)
+        if world.is_exit[state]:
+            return Traced(cells, None, earned + float(world.reward[state, EXIT, 0]))
+    return Traced(cells, state, earned)

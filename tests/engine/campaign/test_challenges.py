@@ -68,6 +68,11 @@ def test_only_the_pieces_given_go_down_and_only_on_floor(pieces, message):
         round_of(BUILD).setup(Attempt(pieces=pieces))
 
 
+def test_a_coin_can_be_placed_on_a_level_that_has_none():
+    one = round_of(BUILD.replace('"#"', '"$"').replace("[[1, 1]]", "[[0, 0]]"), grid=".W.\nS#G")
+    assert solver.solve(one.setup(one.solution).world).start_value == 5 - 1 - 1 + 10
+
+
 def test_a_route_scores_its_overlap_and_a_wrong_guess_costs_a_star():
     one = round_of(ROUTE)
     assert one.play(Attempt(route=(UP, RIGHT, DOWN, RIGHT))) == (2 / 4, 1)

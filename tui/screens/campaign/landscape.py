@@ -92,7 +92,7 @@ def _draw_sky(sky: Pixels, scenery: Scenery, palette: Palette) -> None:
     )
     ridge = depth * (0.5 + 0.13 * np.sin(x / depth * 3.1) + 0.09 * np.sin(x / depth * 7.3 + scenery.sky))
     sky[y > ridge] = mix(palette.background, scenery.hills, 0.5 if palette.dark else 0.4)
-    sky[((x * 37 + y * y * 11) % 131 == 0) & (y < ridge - 3) & palette.dark] = mix(scenery.sky, WHITE, 0.45)
+    sky[((x * 37 + y * y * 11) % 131 == 9) & (y < ridge - 3) & palette.dark] = mix(scenery.sky, WHITE, 0.45)
 
 
 def _is_dark(loaded: LoadedStage, is_won: bool) -> bool:

@@ -142,7 +142,7 @@ class RoundPlay:
             scene = replace(scene, numbers=sitting.footprints.numbers(state.world))
         elif numbers == "values" and "arrows" not in show:  # nor the colours of the moves, on the tiles' sides
             scene = replace(scene, numbers=scene.numbers and replace(scene.numbers, q=None, values=state.values))
-        if self.round.fog and not (sitting.is_judged and sitting.best):
+        if self.round.fog:
             scene = replace(scene, seen=sitting.footprints.seen)
         return scene if self.judging and not self.tool.HOLDS_RUN else self.tool.over(scene, palette)
 

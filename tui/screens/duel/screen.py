@@ -49,8 +49,7 @@ class DuelScreen(Page):
         KeyAction("escape", "Esc", "Back", Page.leave),
     )
     HELP = """\
-Fog: you see only the cells that you have walked into, and what each paid last. \
-Monsters always show, since they are part of the agent's state. Scores are not discounted.
+Fog: you see only the cells that you have walked into, and what each paid last. Scores are not discounted.
 Moves: ice, wind and monsters treat you as they treat the agent. The last line lists the actions of this level."""
 
     def __init__(self, session: Session) -> None:

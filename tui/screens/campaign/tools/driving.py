@@ -42,7 +42,7 @@ class DrivingTool(Tool):
     def hints(self) -> Hints:
         if self.sitting.is_handed_in:
             return [("enter", "try again")]
-        alone = [("enter", "let it go alone")] if self._returns and not self._is_solo else []
+        alone = [("enter", "score" if self._is_solo else "let it go alone")] if self._returns else []
         return alone if self._is_spent else [*steering_hints(self.sitting.setup.world), *alone, ("R", "restart")]
 
     def arrow(self, move: Action) -> None:
@@ -100,14 +100,16 @@ class DrivingTool(Tool):
         """The agent would hide the value of its own cell, which is often the one that matters."""
         state = self.sitting.session.trainer.state
         here = state.world.cell_of(state.now.state)
-        if "values" not in self.sitting.round.show or not state.visits[state.now.state] or scene.shows_q:
+        if "values" not in self.sitting.round.show or scene.shows_q or self.sitting.is_handed_in:
             return scene
-        own = Mark(here, None, float(state.values[state.now.state]), palette.ahead)
+        is_there = scene.agent is not None and scene.agent.cell == here and state.visits[state.now.state]
+        own = [Mark(here, None, float(state.values[state.now.state]), palette.ahead)] if is_there else []
         updated = [
-            mark._replace(action=None, value=float(state.values[state.updates[0].state])) for mark in scene.marks[-1:]
+            mark._replace(action=None, value=float(state.values[state.updates[0].state]))
+            for mark in scene.marks
+            if mark.colour == palette.updated
         ]
-        is_there = scene.agent is not None and scene.agent.cell == here
-        return replace(scene, marks=[*([own] if is_there else []), *updated])
+        return replace(scene, marks=[*own, *updated])
 
     def story(self, palette: Palette, width: int) -> list[Line] | None:
         state = self.sitting.session.trainer.state
