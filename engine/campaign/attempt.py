@@ -32,10 +32,11 @@ class Setup:
     options: Options = field(default_factory=dict)
     head_start: int = 0  # episodes that the learner has had when the player first sees it
     is_diagnosed: bool = False
+    earlier: World | None = None  # to save building it again, if its level is this one
 
     @cached_property
     def world(self) -> World:
-        return build_world(self.level)
+        return self.earlier if self.earlier and self.earlier.level == self.level else build_world(self.level)
 
     @cached_property
     def settings(self) -> Settings:

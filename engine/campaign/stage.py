@@ -11,6 +11,7 @@ from engine.campaign.progress import MOST_STARS
 from engine.campaign.trial import Trial
 from engine.errors import InputError
 from engine.level.level import Level
+from engine.world.world import World
 
 Kind = TypeVar("Kind", bound=Challenge)
 
@@ -68,14 +69,11 @@ class Round:
         """A score or a threshold in words, such as `93% of runs solved after 20 episodes`."""
         return self.measure.phrase(self.measure.show(value), self.episodes)
 
-    def setup(self, attempt: Attempt) -> Setup:
-        setup = Setup(self.level, attempt, head_start=self.head_start)
+    def setup(self, attempt: Attempt, earlier: World | None = None) -> Setup:
+        setup = Setup(self.level, attempt, head_start=self.head_start, earlier=earlier)
         for challenge in self.challenges:
             setup = challenge.apply(setup)
         return setup
-
-    def trial(self, attempt: Attempt, waits: bool = True) -> Trial:
-        return Trial(self.setup(attempt), self.runs, waits)
 
     def score(self, trial: Trial) -> Score:
         """Runs the trial, if the measure needs that. Each wrong guess costs a star, but never the last."""
@@ -90,7 +88,7 @@ class Round:
         return Score(value, min(met, most_stars(trial.setup.attempt)))
 
     def play(self, attempt: Attempt) -> Score:
-        return self.score(self.trial(attempt))
+        return self.score(Trial(self.setup(attempt), self.runs))
 
 
 def most_stars(attempt: Attempt) -> int:

@@ -15,6 +15,7 @@ from engine.campaign.words import WORDS
 from engine.level.level import THINGS, Level
 from engine.level.reading import LevelFile, with_rule
 from engine.settings import Settings
+from engine.world.world import World
 
 DEFAULT_RUNS, MOST_RUNS = 400, 100_000
 LONGEST_HEAD_START = 5_000
@@ -44,9 +45,10 @@ def _round(table: StageTable) -> Round:
     if not challenges:
         raise table.error(f"the stage has no knobs, pieces, drive or suspects; add a line such as {EXAMPLES['knobs']}")
     with table.at("knobs"):
-        settings = Setup(level, Attempt()).settings
+        start = Setup(level, Attempt())
+        settings = start.settings
     tune = next((challenge for challenge in challenges if isinstance(challenge, Tune)), None)
-    for one in tune.every_setting(table, level) if tune else [settings]:
+    for one in tune.every_setting(table, start) if tune else [settings]:
         _check_learner(table, one, measure, challenges)
     words, show = table.texts("words"), table.texts("show", SHOWN_BY_DEFAULT)
     table.refuse_unknown("word", words, WORDS, "words")
@@ -72,7 +74,7 @@ def _round(table: StageTable) -> Round:
         episodes=settings.episodes,
         solution=Attempt(),
     )
-    return replace(unsolved, solution=_solution(table, unsolved))
+    return replace(unsolved, solution=_solution(table, unsolved, start.world))
 
 
 def _level(table: StageTable) -> Level:
@@ -130,7 +132,7 @@ def _stars(table: StageTable, measure: Measure) -> tuple[float, ...]:
     return tuple(map(float, stars))
 
 
-def _solution(table: StageTable, unsolved: Round) -> Attempt:
+def _solution(table: StageTable, unsolved: Round, world: World) -> Attempt:
     """Each challenge has a key of its own, and the keys that are left are knobs."""
     given, attempt = table.get("solution", dict), Attempt()
     answers = [challenge.ANSWER for challenge in unsolved.challenges]
@@ -141,6 +143,8 @@ def _solution(table: StageTable, unsolved: Round) -> Attempt:
         if challenge.ANSWER and challenge.ANSWER not in given:
             raise table.error(f"the solution needs a value for {challenge.ANSWER}", "solution")
         with table.at("solution", challenge.ANSWER):
-            attempt = challenge.solved(unsolved.setup(attempt), given[challenge.ANSWER] if challenge.ANSWER else knobs)
-            _ = unsolved.setup(attempt).settings
+            attempt = challenge.solved(
+                unsolved.setup(attempt, world), given[challenge.ANSWER] if challenge.ANSWER else knobs
+            )
+            _ = unsolved.setup(attempt, world).settings
     return attempt

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -63,7 +64,10 @@ class Trial(Experiment):
         super().__init__([Configuration(settings.agent, setup.world, settings, {})], runs, None if waits else 1)
         self.setup = setup
         self._learnt = Learnt([], [])
-        self._taught = setup.taught() if setup.attempt.moves else None
+
+    @cached_property
+    def _taught(self) -> Run | None:
+        return self.setup.taught() if self.setup.attempt.moves else None
 
     def runner_for(self, configuration: Configuration) -> SeedRunner:
         runner = RouteRunner(configuration, self._taught.state if self._taught else None, self._learnt)

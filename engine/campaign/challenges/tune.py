@@ -82,13 +82,13 @@ class Tune(Challenge):
     def chosen(self, attempt: Attempt) -> dict[str, Value]:
         return {**self.start, **attempt.knobs}
 
-    def every_setting(self, table: StageTable, level: Level) -> Iterator[Settings]:
+    def every_setting(self, table: StageTable, start: Setup) -> Iterator[Settings]:
         """Raises a located error at one that is not a defined rule."""
         worlds: dict[tuple[Value, ...], World] = {}
         for values in product(*self.knobs.values()):
             chosen = dict(zip(self.knobs, values, strict=True))
             with table.at("knobs", context=f"with {', '.join(f'{k} = {v}' for k, v in chosen.items())}: "):
-                setup = self.apply(Setup(level, Attempt(chosen)))
+                setup = self.apply(Setup(start.level, Attempt(chosen), earlier=start.world))
                 if (rules := tuple(value for name, value in chosen.items() if name not in OPTIONS)) not in worlds:
                     worlds[rules] = setup.world
                 settings = settle(worlds[rules], setup.options)

@@ -5,6 +5,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from engine.campaign.progress import MOST_STARS
+from engine.campaign.table import as_prose
 from tui.panels.stars import star_marks, total_line
 from tui.render.lines import Line, Span, bold, centred, muted
 from tui.render.palette import Palette
@@ -39,7 +40,7 @@ class EndingScreen(Page):
                     marks = Content.styled(star_marks(stars), "$muted").stylize("$gold bold", 0, stars)
                     yield Static(marks + Content.styled(f" {loaded.title}", "$primary bold" if stars else "$muted"))
                     if stars:
-                        yield Static(loaded.stage.lesson, markup=False, classes="lesson")
+                        yield Static(as_prose(loaded.file.level.stage["lesson"]), markup=False, classes="lesson")
 
     def hints(self) -> Hints:
         return ("↑↓", "scroll"), ("f", "free play"), ("enter", "map"), ("?", "help"), ("q", "quit")

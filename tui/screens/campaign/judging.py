@@ -4,6 +4,7 @@ from enum import Enum, auto
 
 from engine.arrays import Ints
 from engine.campaign.stage import Score
+from engine.campaign.trial import Trial
 from engine.events import ENDED, FELL, TRUNCATED
 from engine.run.assembly import FOREVER
 from engine.run.run import Run
@@ -30,7 +31,7 @@ class Phase(Enum):
 class Judging:
     def __init__(self, sitting: Sitting, is_animated: bool) -> None:
         self.sitting, self._is_animated, self.phase = sitting, is_animated, Phase.SCORING
-        self.trial = sitting.round.trial(sitting.attempt, waits=False)
+        self.trial = Trial(sitting.setup, sitting.round.runs, waits=False)
         self.has_runs = sitting.round.measure.needs_runs
         self.latest: Try | None = None
         self.walker: Trainer | None = None  # follows the trained policy, so that the trained values stay as they are

@@ -96,7 +96,7 @@ def _draw_sky(sky: Pixels, scenery: Scenery, palette: Palette) -> None:
 
 
 def _is_dark(loaded: LoadedStage, is_won: bool) -> bool:
-    return loaded.stage.rounds[0].fog and not is_won
+    return loaded.begins_in_the_dark and not is_won
 
 
 def _thumbnail(loaded: LoadedStage, plots: Plots, scenery: Scenery, is_won: bool, palette: Palette) -> Pixels:

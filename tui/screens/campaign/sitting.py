@@ -48,11 +48,11 @@ class Sitting:
 
     def note(self, attempt: Attempt) -> None:
         """Take an attempt that the watched run already shows."""
-        self.attempt, self.setup = attempt, self.round.setup(attempt)
+        self.attempt, self.setup = attempt, self.round.setup(attempt, self.setup.world)
 
     def change(self, attempt: Attempt) -> None:
         """Take another attempt, and start the watched run again. One that cannot be played is refused whole."""
-        setup = self.round.setup(attempt)
+        setup = self.round.setup(attempt, self.setup.world)
         run = setup.run(self.is_hands_on)
         self.attempt, self.setup, self.remark, self.is_handed_in = attempt, setup, None, False
         self.watch(run)

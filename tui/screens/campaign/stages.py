@@ -1,7 +1,7 @@
 """Stages ready to be played, the campaign's or a teacher's own."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -23,9 +23,22 @@ NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII")
 @dataclass(frozen=True, eq=False)
 class LoadedStage:
     file: LevelFile
-    stage: Stage
     key: str  # under which its stars are kept
     number: int | None = None  # in the campaign, from 1
+    checked: Stage | None = None  # if its table has been read already
+
+    @cached_property
+    def stage(self) -> Stage:
+        """Reading builds its worlds, which the map could not wait for if it were done for every stage."""
+        stage = self.checked or read_stage(self.file)
+        assert stage is not None
+        return stage
+
+    @property
+    def begins_in_the_dark(self) -> bool:
+        table = self.file.level.stage
+        first = [*table.get("rounds", {}).values(), table][0]
+        return bool(first.get("fog", table.get("fog")))
 
     @property
     def name(self) -> str:
@@ -60,7 +73,7 @@ class Act(NamedTuple):
 
 @cache
 def acts() -> tuple[Act, ...]:
-    grouped = groupby(campaign(), lambda loaded: loaded.stage.act)
+    grouped = groupby(campaign(), lambda loaded: loaded.file.level.stage["act"])
     return tuple(Act(place, name, tuple(stages)) for place, (name, stages) in enumerate(grouped))
 
 
@@ -70,11 +83,8 @@ def campaign() -> tuple[LoadedStage, ...]:
 
 
 def _bundled(path: Path, number: int) -> LoadedStage:
-    file = load_level(path)
-    stage = read_stage(file)
-    assert stage is not None
-    # Without its path, the editor cannot save over it.
-    return LoadedStage(replace(file, path=None), stage, path.stem, number)
+    """Without its path, the editor cannot save over it."""
+    return LoadedStage(replace(load_level(path), path=None), path.stem, number)
 
 
 def own_stage(file: LevelFile, stage: Stage) -> LoadedStage:
@@ -82,7 +92,7 @@ def own_stage(file: LevelFile, stage: Stage) -> LoadedStage:
     key = f"file:{file.path.resolve() if file.path else file.level.name}"
     if file.overrides != Overrides():
         key += f" {_stored_form(file.overrides)}"
-    return LoadedStage(file, stage, key)
+    return LoadedStage(file, key, checked=stage)
 
 
 def _stored_form(overrides: Overrides) -> str:
