@@ -33,7 +33,7 @@ WORDS = {
     ),
     "double-q": Word("Double Q", "Double Q(?:-learning)?", "Two tables: one picks the best move, the other values it."),
     "q-learning": Word("Q-learning", "Q-learning", "The rule whose target looks ahead to the best next move."),
-    "sarsa": Word("SARSA", "SARSA", "The rule whose target looks ahead to the next move that is really made."),
+    "sarsa": Word("SARSA", "SARSA", "The rule whose target looks ahead to the next move really made."),
     "on-policy": Word("on-policy", "on-policy", "Learning the values of what you really do, random moves and all."),
     "off-policy": Word("off-policy", "off-policy", "Learning the values of the best policy while following another."),
     "n-step": Word("n-step", "n-step", "A target made of the next n rewards, and then the value ahead."),

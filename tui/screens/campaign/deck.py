@@ -41,7 +41,7 @@ def threshold_line(round_: Round, palette: Palette, most: int = 3) -> Line:
         [bold("★" * stars, gold(palette) if stars <= most else palette.frame), Span(f" {round_.measure.show(needed)}")]
         for stars, needed in enumerate(round_.stars, 1)
     ]
-    return joined([[muted(f"{round_.measure.title}")], *parts])
+    return joined([[muted(round_.measure.title + (", at most" if round_.measure.lower_is_better else ""))], *parts])
 
 
 def goal_bar(sitting: Sitting, progress: Line, palette: Palette, width: int) -> Line:

@@ -20,7 +20,7 @@ ONWARD = "Free play has the textbook's worlds and every knob."
 
 class EndingScreen(Page):
     ACTIONS = (SCROLL, FREE_PLAY, KeyAction("escape,enter", "Esc", "Back to the map", Page.leave))
-    HELP = "Stars: the large ones are your average for a stage, rounded down."
+    HELP = "Stars: the large ones are your average over the stages that you have won, rounded down."
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,7 +56,7 @@ class EndingScreen(Page):
             [muted(ONWARD if all(self._earned) else "A star unlocks its stage's lesson.")],
         )
         lines = [centred(line, width) for line in told]
-        average, age = sum(self._earned) // len(self._earned), self.effect_age(self._opened)
+        average, age = sum(self._earned) // max(1, sum(map(bool, self._earned))), self.effect_age(self._opened)
         return [
             *party_lines(average, None, age, is_plain(self.app), palette, width, max(0, height - len(lines))),
             *lines,

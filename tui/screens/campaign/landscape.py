@@ -3,6 +3,8 @@
 import math
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,9 +12,13 @@ import numpy as np
 from engine.level.level import Kind
 from tui.panels.stars import gold, star_marks
 from tui.render.board.actors import AGENT_GLYPH, agent_sprite
+from tui.render.board.ground import Ground
+from tui.render.board.layer import BoardLayer
 from tui.render.board.looks import look_of
 from tui.render.board.picture import Picture
-from tui.render.board.scene import Pose
+from tui.render.board.scene import Pose, Scene
+from tui.render.board.viewport import Viewport
+from tui.render.board.zoom import best_fit
 from tui.render.colour import BLACK, WHITE, ink_on, mix, mixed
 from tui.render.lines import BOLD, REVERSE, Line
 from tui.render.palette import Palette
@@ -95,6 +101,11 @@ def _draw_sky(sky: Pixels, scenery: Scenery, palette: Palette) -> None:
     sky[((x * 37 + y * y * 11) % 131 == 9) & (y < ridge - 3) & palette.dark] = mix(scenery.sky, WHITE, 0.45)
 
 
+@cache
+def _with_floor(palette: Palette, colour: int) -> Palette:
+    return replace(palette, floor=colour, ice=colour)
+
+
 def _is_dark(loaded: LoadedStage, is_won: bool) -> bool:
     return loaded.begins_in_the_dark and not is_won
 
@@ -102,6 +113,10 @@ def _is_dark(loaded: LoadedStage, is_won: bool) -> bool:
 def _thumbnail(loaded: LoadedStage, plots: Plots, scenery: Scenery, is_won: bool, palette: Palette) -> Pixels:
     """A level that is played in the dark shows only its start, until it has been won."""
     level = loaded.file.level
+    zoom = best_fit(level, plots.width - 2, min(ISLAND_DEPTH * plots.scale // 2, 2 * level.rows))
+    if zoom.height == 2 and not _is_dark(loaded, is_won):  # there is room for the board's own tiles
+        view = Viewport.of(level, zoom, *zoom.size_of(level.rows, level.columns), (0, 0))
+        return Ground(Scene(BoardLayer.of_draft(level, None)), view, _with_floor(palette, scenery.ground)).pixels()
     colours = np.zeros((level.rows, level.columns), dtype=np.uint32)
     for symbol in level.symbols_used:
         look, kind = look_of(level, symbol, palette), level.tiles[symbol].kind
@@ -111,7 +126,7 @@ def _thumbnail(loaded: LoadedStage, plots: Plots, scenery: Scenery, is_won: bool
         colours[level.codes == ord(symbol)] = mix(scenery.ground, BLACK, 0.55) if is_hidden else colour
     if palette.blends:
         colours = mixed(colours, BLACK, 0.14 * (np.indices(colours.shape).sum(axis=0) % 2))
-    across = max(1, min((plots.width - 2) // level.columns, 3 * plots.scale))
+    across = max(1, min((plots.width - 2) // level.columns, 2 + plots.scale))
     return colours.repeat(max(1, min(ISLAND_DEPTH * plots.scale // level.rows, across + 1)), axis=0).repeat(
         across, axis=1
     )
@@ -157,7 +172,6 @@ def _draw_figures(
     share = min(1.0, walker.age / HOP_SECONDS)
     place = walker.came_from + (walker.chosen - walker.came_from) * share
     pose = Pose.facing((0, walker.chosen - walker.came_from)) if share < 1 else Pose.FRONT
-    pose = Pose.HAPPY if share == 1 and earned[walker.chosen] else pose
     sprite = agent_sprite(7 * scale, 7 * scale, palette.agent, pose)
     assert sprite is not None
     aside = round((BOSS_WIDTH // 2 + 2) * scale * max(0.0, place - last + 1))  # so that it faces the boss

@@ -140,16 +140,15 @@ Bosses: the last stage of an act has several rounds, which combine its ideas."""
 
     def _summary(self, palette: Palette, width: int, _: int) -> list[Line]:
         loaded, stage, stars = self.loaded, self.loaded.stage, self._earned[self.chosen]
-        rounds = f"{len(stage.rounds)} rounds: " if len(stage.rounds) > 1 else "You will "
+        rounds = f"{len(stage.rounds)} rounds. " if len(stage.rounds) > 1 else ""
+        *others, last = (KINDS[kind] for kind in stage.kinds)
+        doing = f"{rounds}You will {', '.join(others) + ' and ' if others else ''}{last}."
         parts: list[Line] = [
             [bold(loaded.title), gap(2), *star_line(stars, palette)],
             [Span(loaded.file.level.about, palette.accent)],
             *([[], [Span(stage.briefing)]] if self.is_roomy else []),
             [],
-            [
-                bold("Boss. " if loaded.is_boss else "", palette.bad),
-                muted(f"{rounds}{', '.join(map(KINDS.__getitem__, stage.kinds))}."),
-            ],
+            [bold("Boss. " if loaded.is_boss else "", palette.bad), muted(doing)],
             *([[], headed("Lesson", stage.lesson, palette)] if self.is_roomy and stars > 0 else []),
         ]
         return all_wrapped(parts, width)

@@ -21,6 +21,7 @@ LABELS = {
     "epsilon": "ε exploring",
     "epsilon_decay": "decay of ε",
     "lambda": "λ trace",
+    "n": "n steps",
     "q0": "first value",
     "agent": "rule",
     "max_steps": "step limit",
