@@ -218,14 +218,17 @@ def _next_sweep(run: Run, asked: Container[Hashable]) -> Question:
 
 def _next_update(run: Run, asked: Container[Hashable]) -> Question:
     scout, work = run.fork(), 0
-    while work < LONGEST_SEARCH:
+    while work < LONGEST_SEARCH and not scout.state.has_stopped:
         batches: list[NDArray[Any]] = []
         scout.advance(SEARCH_SLICE, stop_at=Breakpoint(gather=batches.append))
         rows = np.concatenate(batches)
         work += SEARCH_SLICE + len(rows)
-        for update in _telling(rows):
+        for made in _telling(rows):
+            update = made._replace(alpha=made.alpha * made.trace, trace=1.0)  # features give a cell its share
             if update.has_working and _key_of(update) not in asked and (question := _question(run, update)):
                 return question
+    if scout.state.has_diverged:
+        raise InputError("The values grow without bound from here, so there is nothing left to ask. Restart the run.")
     raise InputError(
         f"None of the next {scout.step - run.step:,} moves makes a new kind of change to a value. "
         "Either it has found no reward yet, or it has learnt all it will: play on, or restart."

@@ -1,5 +1,6 @@
 """Playing a stage without a player, to see that it is a fair one."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from engine.campaign.attempt import Attempt
 from engine.campaign.challenges.tune import Tune
 from engine.campaign.progress import MOST_STARS
 from engine.campaign.stage import Round, Score, Stage
+from engine.errors import InputError
 from engine.wording import counted
 
 
@@ -29,12 +31,20 @@ class RoundCheck(NamedTuple):
 
 
 def check_stage(stage: Stage) -> list[RoundCheck]:
-    return [RoundCheck(one, one.play(Attempt()), one.play(one.solution), _at_the_ends(one)) for one in stage.rounds]
+    return [RoundCheck(one, _played(one, Attempt()), one.play(one.solution), _at_the_ends(one)) for one in stage.rounds]
+
+
+def _played(one: Round, attempt: Attempt) -> Score:
+    """An attempt that cannot be scored, as when its values diverge, is a fair way to lose."""
+    try:
+        return one.play(attempt)
+    except InputError:
+        return Score(math.nan, 0)
 
 
 def _at_the_ends(one: Round) -> Score | None:
     tune, sign = one.challenge(Tune), -1 if one.measure.lower_is_better else 1
     if tune is None or one.solution.moves:  # moves that were driven under other knobs may mean nothing
         return None
-    scores = (one.play(replace(one.solution, knobs=knobs)) for knobs in tune.ends())
-    return max(scores, key=lambda score: sign * score.value)
+    scores = (_played(one, replace(one.solution, knobs=knobs)) for knobs in tune.ends())
+    return max(scores, key=lambda score: -math.inf if math.isnan(score.value) else sign * score.value)

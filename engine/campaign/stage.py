@@ -11,6 +11,7 @@ from engine.campaign.progress import MOST_STARS
 from engine.campaign.trial import Trial
 from engine.errors import InputError
 from engine.level.level import Level
+from engine.wording import percent
 from engine.world.world import World
 
 Kind = TypeVar("Kind", bound=Challenge)
@@ -81,6 +82,8 @@ class Round:
             trial.run()
         if self.measure.needs_runs and trial.done < trial.total:
             raise InputError("the scoring stopped before its last seed; score the stage again")
+        if self.measure.needs_runs and trial.result.diverged:
+            raise InputError(f"the values grew without bound in {percent(trial.result.diverged)} of the runs")
         value = self.measure.of(Evidence(trial.setup, self.ask, trial))
         if math.isnan(value) and self.measure.predicts:
             raise InputError("the exact values are unbounded, so there is no error to measure; lower gamma")

@@ -101,6 +101,8 @@ def _check_learner(table: StageTable, settings: Settings, measure: Measure, chal
     is_driven = any(isinstance(challenge, Teach) for challenge in challenges)
     if settings.plans and (measure.needs_runs or is_driven):
         raise table.error(f"{settings.agent} plays no episodes to score; choose an agent that learns", "knobs")
+    if settings.steps:
+        raise table.error("a stage counts its budget in episodes; set episodes in [learner], in place of steps")
     if settings.predicts and is_driven:
         raise table.error(f"{settings.title} follows a fixed policy, so it cannot be taught another", "drive")
     if measure.predicts not in (None, settings.predicts):

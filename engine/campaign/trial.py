@@ -15,7 +15,7 @@ from engine.experiment.batch import Result, SeedRunner, Trained
 from engine.experiment.configurations import Configuration
 from engine.experiment.experiment import Experiment
 from engine.run import starting
-from engine.run.assembly import FOREVER
+from engine.run.assembly import FOREVER, blank_batch
 from engine.run.learner import Learner
 from engine.run.pacing import Pacer
 from engine.run.run import Run
@@ -40,15 +40,17 @@ class RouteRunner(SeedRunner):
         if (taught := self._taught) is None:
             return super().train(seeds, pacer, cancelled)
         first, last = taught.now.episode, taught.now.episode + taught.settings.episodes
-        logs, policies, steps = [], [], 0
-        for seed in seeds:
-            state = starting.carry_over(taught.copy(), taught.world, replace(taught.settings, seed=seed))
+        batch, logs = blank_batch(seeds, taught.tables["q"], predicts=False), []
+        for index, seed in enumerate(seeds):
+            state = starting.carry_over(taught.copy(), taught.last_layout, replace(taught.settings, seed=seed))
             learner = Learner(state, waits=False)
             logs.append(learner.keep_episode_log(last)[first:])
             learner.advance(0 if cancelled() else FOREVER // 2, last)
-            policies.append(learner.state.greedy)
-            steps += learner.state.now.step - taught.now.step
-        return Trained(seeds, np.array(logs), np.array(policies), steps)
+            state = learner.state
+            batch.policies[index], batch.diverged[index] = state.greedy, state.has_diverged
+            batch.episodes[index], batch.steps[index] = state.now.episode - first, state.now.step - taught.now.step
+        no_tally = np.zeros((len(seeds), 0, taught.world.action_count), dtype=np.int64)
+        return Trained(seeds, np.array(logs), batch.policies.astype(int), int(batch.steps.sum()), batch, no_tally)
 
     def judge(self, trained: Trained) -> Result:
         world = self.configuration.world.layouts[-1]

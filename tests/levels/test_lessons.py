@@ -200,3 +200,13 @@ def test_the_max_of_fair_estimates_is_too_high_and_a_second_table_is_not():
         judged.append(second[first.argmax()])
     assert "".join(CASINO.level.grid).count("$") == 5
     assert np.mean(picked) > 10 and np.mean(judged) == pytest.approx(-10, abs=9)
+
+
+def test_one_move_with_features_changes_its_whole_patch():
+    changed = {}
+    for features in ("tiles:1", "tiles:4"):
+        one = STAGES["features"].rounds[0]
+        run = one.setup(Attempt({"features": features})).run()
+        run.advance(1)
+        changed[features] = int((run.state.q != 0).any(axis=1).sum())
+    assert changed == {"tiles:1": 1, "tiles:4": 16}  # the start is in a corner

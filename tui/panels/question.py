@@ -97,6 +97,8 @@ def _remark(question: UpdateQuestion) -> str:
     entry = entry_name(question.before, update)
     if settings.rule.keeps is Keeps.EPISODE:
         return f"The episode ends. G is the discounted return since its first move, {entry}."
+    if settings.features and update.ahead_state != world.end:
+        return "With features, α is the share that this cell gets. "
     if update.span > 1:
         return f"It updates {entry}, from the discounted sum of the {counted(update.span, 'reward')} since. "
     if update.ahead_state == world.end and update.kind != DIRECT:

@@ -67,6 +67,7 @@ class Quiz:
         self.question, self.skipped = question, question.before.now.step - self.session.trainer.run.step
         run = self.session.trainer.run
         run.budget = max(run.budget, question.before.now.episode + 1)
+        run.move_budget = max(run.move_budget, question.before.now.step + 1)
         for trainer in self.session.trainers:  # a second learner keeps pace
             trainer.job = None if trainer.run.is_over else ToStep(trainer.run.step + self.skipped)
 

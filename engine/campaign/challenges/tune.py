@@ -19,7 +19,8 @@ from engine.wording import spelt
 from engine.world.building import build_world
 from engine.world.world import World
 
-NOT_KNOBS = {"episodes": "the budget is part of the challenge", "seed": "a stage is scored over many seeds"}
+NOT_KNOBS = dict.fromkeys(("episodes", "steps"), "the budget is part of the challenge")
+NOT_KNOBS["seed"] = "a stage is scored over many seeds"
 MOST_COMBINATIONS = 2_000
 
 
@@ -46,7 +47,7 @@ class Tune(Challenge):
             raise table.error(message, "knobs")
         with table.at("knobs"):
             world = build_world(level)
-            in_force = settle(world).in_force()
+            in_force = settle(world).in_full()
         start = {
             name: in_force.get(name, values[0]) if name in OPTIONS else _rule_in(world, name)
             for name, values in knobs.items()

@@ -144,6 +144,7 @@ def test_a_round_takes_from_its_stage_whatever_it_leaves_out():
         (WALK + '\nshow = ["arows"]', 18, "did you mean arrows?"),
         (WALK + "\nhints = [1]", 18, "write hints like this"),
         (WALK + '\nset.learner.agent = "td"', 14, "cannot be taught"),
+        (WALK + "\nset.learner.steps = 50", 10, "in place of steps"),
         (RULE.replace("[-1, -3]", "[-2, -3]"), 14, "step starts at -1"),
         (RULE.replace("tiles.W", "tiles.X"), 14, "no tile X"),
         (SUMS.replace("[9, 10, 8]", '["9"]'), 16, "answers in order"),

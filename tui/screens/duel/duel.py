@@ -13,6 +13,7 @@ from engine.arrays import Ints
 from engine.campaign.arenas import arena
 from engine.errors import InputError
 from engine.events import ENDED, TRUNCATED
+from engine.run.assembly import FOREVER
 from engine.run.learner import INTERPRETED_SECONDS, Learner
 from engine.run.pacing import Pacer
 from engine.run.run import Run
@@ -32,7 +33,7 @@ from tui.session.footprints import Footprints
 EPISODES = 4
 MOST_LOGGED, ROUNDING = 100_000, 1e-9
 # These suit one level, so on another the learner takes that level's own.
-OF_THE_LEVEL = ("gamma", "q0", "episodes", "max_steps")
+OF_THE_LEVEL = ("gamma", "q0", "episodes", "steps", "max_steps")
 
 
 class Standards(NamedTuple):
@@ -138,10 +139,13 @@ class Duel:
         return int(enough[0]) + 1 if len(enough) else None
 
     def _train(self) -> Standards | InputError | None:
+        rival, budget = self.rival, self.rival.move_budget
         try:
+            rival.move_budget = FOREVER  # it plays as many episodes as the player, whatever they take
             for episode in range(1, EPISODES + 1):
                 self._train_to(episode)
                 self.theirs.append(self.rival.state.now.last_score)
+            rival.move_budget = budget
             self._train_to(self.settings.episodes)
         except InputError as error:
             return error
@@ -151,7 +155,9 @@ class Duel:
         from engine.run.warmup import warm_up
 
         rival, pacer, began = self.rival, Pacer(SLICE_SECONDS), time.perf_counter()
-        while rival.state.now.episode < episode and not self._is_abandoned:
+        while rival.state.now.episode < episode and rival.step < rival.move_budget and not self._is_abandoned:
+            if rival.state.has_diverged:
+                raise InputError("its values grew without bound")
             pacer.run(lambda moves: rival.advance(moves, episode), lambda: rival.step)
             if time.perf_counter() - began > INTERPRETED_SECONDS and isinstance(rival.learner, Learner):
                 warm_up(rival.learner)

@@ -164,8 +164,8 @@ def _score_row(name: str, returns: list[float], colour: int) -> Line:
 def _news(duel: Duel, palette: Palette) -> Line:
     moved = duel.run.state.moved
     if duel.is_over:
-        done, budget = duel.rival.state.now.episode, duel.settings.episodes
-        return [Span(f"The learner is still training: episode {done:,} of {budget:,}…")]
+        done, budget = duel.rival.progress
+        return [Span(f"The learner is still training: {duel.settings.budget[1]} {done:,} of {budget:,}…")]
     if duel.refusal:
         return [Span(duel.refusal, palette.bad)]
     if duel.is_on_exit:
@@ -181,7 +181,7 @@ def _result(duel: Duel, standards: Standards, palette: Palette, width: int) -> l
     held = sum(comparison.margin >= 0 for comparison in comparisons)
     head = f" You held your own against {held} of {len(comparisons)}"
     columns = muted(f"{'you':>{SCORE_WIDTH}}{'rival':>{SCORE_WIDTH}}")
-    matched, budget = duel.episodes_to_match(), max(settings.episodes, EPISODES)
+    matched, budget = duel.episodes_to_match(), duel.rival.state.now.episode
     when = f"first matched your best in episode {matched:,}" if matched else "never matched your best"
     note = f"{settings.title} {when}. Trained is its greedy policy after {budget:,} episodes. The arrows are the best."
     return [

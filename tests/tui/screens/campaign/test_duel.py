@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from engine.actions import STRAIGHT_MOVES
-from engine.level.reading import read_level
+from engine.level.reading import load_level, read_level
 from engine.settings import settle
 from engine.training import train
 from engine.world.building import build_world
@@ -104,3 +104,26 @@ def test_a_move_that_is_no_action_is_refused_and_the_step_limit_holds():
 def test_q_learning_stands_in_for_an_agent_that_does_not_compete(agent):
     world = build_world(read_level(LEVEL).level)
     assert rival_settings(world, settle(world, {"agent": agent})).title == "Q-learning"
+
+
+async def test_keys_doors_and_waiting():
+    async with playing("+++\nstay = true\n+++\nKSDG\n") as game:
+        await game.press("h", "l", "right")
+        assert "found the door locked" in game.prose and game.screen.duel.footprints.seen[0, 2]
+        await game.press(".", "left")
+        assert "you chose ← and took the key" in game.prose and "holds" in game.lines[0]
+        await game.press("right", "right", "right")
+        assert game.screen.duel.yours == [5]
+
+
+def test_a_taxis_mistake_is_paid_for():
+    duel = contest_on(load_level("taxi").text, episodes=1)
+    duel.move("]")
+    assert duel.run.state.now.score == -10
+
+
+def test_a_budget_in_moves_and_a_divergence_both_end_the_training():
+    duel = contest_on(LEVEL, steps=100)
+    assert duel._training.result().best == 16 and duel.rival.step == 100 and len(duel.theirs) == 4
+    diverged = contest_on(load_level("cliff").text, features="polynomial:2")._training.result()
+    assert "without bound" in diverged.message

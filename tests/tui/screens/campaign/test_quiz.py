@@ -91,7 +91,7 @@ def worked_from(text, agent):
 AGENTS = "q-learning q-learning:planning=3 q-learning:lambda=0.8 sarsa sarsa:n=3 sarsa:lambda=0.8 expected-sarsa"
 
 
-@pytest.mark.parametrize("agent", [*AGENTS.split(), "double-q", "monte-carlo", "td", "td:n=2"])
+@pytest.mark.parametrize("agent", [*AGENTS.split(), "double-q", "monte-carlo", "td", "td:n=2", "sarsa:features=rbf:3"])
 def test_the_screen_gives_all_that_is_needed_and_the_run_is_the_one_it_would_have_been(agent):
     session = Session(opening_of("four-by-three", [agent]), Clock())
     session.trainer.run.advance(150)
@@ -191,3 +191,24 @@ async def test_a_planner_is_quizzed_until_its_sweeps_change_nothing():
         assert "→: -1 + 1×10 = 9" in game.text and "streak 2" in game.text
         await game.press("enter")
         await game.until(lambda: "change no value" in game.prose)
+
+
+def test_a_run_that_has_diverged_has_no_questions():
+    run = run_of("cliff", "q-learning:features=polynomial:2")
+    run.advance(10**6, run.budget)
+    with pytest.raises(InputError, match="without bound"):
+        next_question(run)
+
+
+@pytest.mark.parametrize("agent", ["q-learning", "value-iteration"])
+@pytest.mark.parametrize("level", ["taxi", "heist", "ghost", "teleports"])
+async def test_the_quiz_shows_the_layer_that_it_asks_about(level, agent):
+    async with playing(level, agents=[agent]) as game:
+        await game.press("E", "g")
+        for _ in range(3):
+            await game.until(lambda: "The new" in game.text)
+            quiz, scene = game.screen.quiz, game.screen._board.scene
+            assert scene.layer.state_at[scene.marks[0].cell] == quiz.state
+            await game.press(*f"{quiz.question.change[1]:.6g}", "enter")
+            assert "✓ Right" in game.text
+            await game.press("enter")
