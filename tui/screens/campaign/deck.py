@@ -96,8 +96,13 @@ def remark_line(remark: Remark, round_: Round, palette: Palette) -> Line:
 def _commentary(judging: Judging, palette: Palette) -> Line:
     trial = judging.trial
     if judging.phase is Phase.SCORING:
-        filled = Span(bar(trial.done / trial.total, 30), palette.accent, palette.bar)
-        return [Span(f"Testing {trial.total:,} agents "), filled]
+        waiting = judging.sitting.session.trainer.is_compiling
+        filled = Span(bar(trial.done / trial.total, 20), palette.accent, palette.bar)
+        return [
+            Span(f"Testing {trial.total:,} agents "),
+            filled,
+            muted(" Slow the first time: it is compiling." if waiting else ""),
+        ]
     if judging.walker:
         return [bold("Trained. ", palette.good), Span("Now it follows its best moves, with none at random.")]
     doing = "go alone" if trial.setup.attempt.moves else "learn"

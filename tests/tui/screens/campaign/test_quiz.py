@@ -103,7 +103,8 @@ def test_the_screen_gives_all_that_is_needed_and_the_run_is_the_one_it_would_hav
         text = " ".join(text_of(line).strip() for line in quiz_lines(quiz, DARK, 78, 8))
         quiz.submit(f"{worked_from(text, agent):.{quiz.question.digits - 1}g}")
         assert quiz.streak == streak, text
-        assert session.trainer.state.updates[0] == quiz.question.update
+        made, asked = session.trainer.state.updates[0], quiz.question.update
+        assert made._replace(alpha=made.alpha * made.trace, trace=1) == asked
         quiz.ask()
     untouched = run_of("four-by-three", agent)
     untouched.advance(session.trainer.run.step)
