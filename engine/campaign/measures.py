@@ -10,7 +10,7 @@ import numpy as np
 from engine.analysis.questions import questions_of
 from engine.campaign.attempt import Setup
 from engine.campaign.challenges.predict import traced
-from engine.campaign.trial import Trial
+from engine.campaign.trial import StageTrial
 from engine.experiment.batch import late_episodes
 from engine.level.level import Level
 from engine.solver import Walk
@@ -33,7 +33,7 @@ class Ask(NamedTuple):
 class Evidence(NamedTuple):
     setup: Setup
     ask: Ask
-    trial: Trial  # finished, if the measure needs runs
+    trial: StageTrial  # finished, if the measure needs runs
 
 
 @dataclass(frozen=True)

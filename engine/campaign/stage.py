@@ -8,7 +8,7 @@ from engine.campaign.attempt import Attempt, Setup
 from engine.campaign.challenges import Challenge
 from engine.campaign.measures import Ask, Evidence, Measure
 from engine.campaign.progress import MOST_STARS
-from engine.campaign.trial import Trial
+from engine.campaign.trial import StageTrial
 from engine.errors import InputError
 from engine.level.level import Level
 from engine.wording import percent
@@ -76,8 +76,8 @@ class Round:
             setup = challenge.apply(setup)
         return setup
 
-    def score(self, trial: Trial) -> Score:
-        """Runs the trial, if the measure needs that. Each wrong guess costs a star, but never the last."""
+    def score(self, trial: StageTrial) -> Score:
+        """Runs the trial, if the measure needs that."""
         if self.measure.needs_runs:
             trial.run()
         if self.measure.needs_runs and trial.done < trial.total:
@@ -87,11 +87,15 @@ class Round:
         value = self.measure.of(Evidence(trial.setup, self.ask, trial))
         if math.isnan(value) and self.measure.predicts:
             raise InputError("the exact values are unbounded, so there is no error to measure; lower gamma")
+        return self.rated(value, trial.setup.attempt)
+
+    def rated(self, value: float, attempt: Attempt) -> Score:
+        """Each wrong guess costs a star, but never the last."""
         met = sum(self.measure.meets(value, threshold) for threshold in self.stars)
-        return Score(value, min(met, most_stars(trial.setup.attempt)))
+        return Score(value, min(met, most_stars(attempt)))
 
     def play(self, attempt: Attempt) -> Score:
-        return self.score(Trial(self.setup(attempt), self.runs))
+        return self.score(StageTrial(self.setup(attempt), self.runs))
 
 
 def most_stars(attempt: Attempt) -> int:

@@ -59,7 +59,7 @@ class RouteRunner(SeedRunner):
         return super().judge(trained)
 
 
-class Trial(Experiment):
+class StageTrial(Experiment):
     def __init__(self, setup: Setup, runs: int, waits: bool = True) -> None:
         """Without `waits` it begins interpreted, on one thread, and takes up compiled code once there is some."""
         settings, self._waits = setup.settings, waits

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from engine.algorithms.registry import Q_LEARNING, SARSA
+
 
 class Word(NamedTuple):
     title: str
@@ -31,9 +33,11 @@ WORDS = {
     "optimism": Word(
         "optimism", "optimism|optimist(?:ic)?|q0", "Starting all values high, so untried moves look best."
     ),
-    "double-q": Word("Double Q", "Double Q(?:-learning)?", "Two tables: one picks the best move, the other values it."),
-    "q-learning": Word("Q-learning", "Q-learning", "The rule whose target looks ahead to the best next move."),
-    "sarsa": Word("SARSA", "SARSA", "The rule whose target looks ahead to the next move really made."),
+    "double-q-learning": Word(
+        "Double Q", "Double Q(?:-learning)?", "Two tables: one picks the best move, the other values it."
+    ),
+    Q_LEARNING.agent: Word("Q-learning", "Q-learning", "The rule whose target looks ahead to the best next move."),
+    SARSA.agent: Word("SARSA", "SARSA", "The rule whose target looks ahead to the next move really made."),
     "on-policy": Word("on-policy", "on-policy", "Learning the values of what you really do, random moves and all."),
     "off-policy": Word("off-policy", "off-policy", "Learning the values of the best policy while following another."),
     "n-step": Word("n-step", "n-step", "A target made of the next n rewards, and then the value ahead."),

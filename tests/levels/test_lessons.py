@@ -12,7 +12,7 @@ from engine.analysis.questions import questions_of
 from engine.campaign.attempt import Attempt
 from engine.campaign.challenges.challenge import actions_in
 from engine.campaign.stage_table import read_stage
-from engine.campaign.trial import Trial
+from engine.campaign.trial import StageTrial
 from engine.events import BUMPED, EXPLORED, WON
 from engine.level.reading import load_level
 from engine.run.learner import Breakpoint
@@ -37,7 +37,7 @@ def after_driving(one, moves):
 def tried(name, index=0, **changes):
     """The finished trial of a round's solution, with some of it changed."""
     one = STAGES[name].rounds[index]
-    trial = Trial(one.setup(replace(one.solution, **changes)), one.runs)
+    trial = StageTrial(one.setup(replace(one.solution, **changes)), one.runs)
     trial.run()
     return trial
 

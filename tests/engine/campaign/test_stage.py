@@ -9,7 +9,7 @@ from engine.campaign.checking import check_stage
 from engine.campaign.measures import MEASURES
 from engine.campaign.stage_table import read_stage
 from engine.campaign.table import EXAMPLES
-from engine.campaign.trial import Trial
+from engine.campaign.trial import StageTrial
 from engine.campaign.words import WORDS
 from engine.errors import InputError
 from engine.level.reading import load_level, read_level
@@ -80,7 +80,7 @@ def test_only_the_offered_knobs_can_be_turned(knobs):
 
 
 def test_a_cancelled_trial_earns_nothing():
-    trial = Trial((one := load()).setup(Attempt()), 3)
+    trial = StageTrial((one := load()).setup(Attempt()), 3)
     trial.cancel()
     with pytest.raises(InputError, match="stopped"):
         one.score(trial)

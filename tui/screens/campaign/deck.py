@@ -17,7 +17,7 @@ from tui.panels.move import story
 from tui.panels.stars import gold, star_line
 from tui.render.lines import BOLD, UNDERLINE, Line, Span, bar, bold, clipped, gap, joined, labelled, muted, width_of
 from tui.render.palette import Palette
-from tui.screens.campaign.judging import Judging, Phase
+from tui.screens.campaign.judging import Judging, JudgingPhase
 from tui.screens.campaign.sitting import Remark, Sitting, Try
 
 ENDINGS_TOLD = 2
@@ -95,7 +95,7 @@ def remark_line(remark: Remark, round_: Round, palette: Palette) -> Line:
 
 def _commentary(judging: Judging, palette: Palette) -> Line:
     trial = judging.trial
-    if judging.phase is Phase.SCORING:
+    if judging.phase is JudgingPhase.SCORING:
         waiting = judging.sitting.session.trainer.is_compiling
         filled = Span(bar(trial.done / trial.total, 20), palette.accent, palette.bar)
         return [

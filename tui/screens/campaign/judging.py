@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from engine.arrays import Ints
 from engine.campaign.stage import Score
-from engine.campaign.trial import Trial
+from engine.campaign.trial import StageTrial
 from engine.events import ENDED, FELL, TRUNCATED
 from engine.run.assembly import FOREVER
 from engine.run.run import Run
@@ -20,7 +20,7 @@ PAUSE_SECONDS = 0.9
 FEWEST_EPISODES = 4  # for a walk to be more than a repeat of the training
 
 
-class Phase(Enum):
+class JudgingPhase(Enum):
     SCORING = auto()
     TRAINING = auto()
     WALKING = auto()
@@ -30,8 +30,8 @@ class Phase(Enum):
 
 class Judging:
     def __init__(self, sitting: Sitting, is_animated: bool) -> None:
-        self.sitting, self._is_animated, self.phase = sitting, is_animated, Phase.SCORING
-        self.trial = Trial(sitting.setup, sitting.round.runs, waits=False)
+        self.sitting, self._is_animated, self.phase = sitting, is_animated, JudgingPhase.SCORING
+        self.trial = StageTrial(sitting.setup, sitting.round.runs, waits=False)
         self.has_runs = sitting.round.measure.needs_runs
         self.latest: Try | None = None
         self.walker: Trainer | None = None  # follows the trained policy, so that the trained values stay as they are
@@ -45,19 +45,19 @@ class Judging:
     def tick(self) -> None:
         """Raises InputError if the attempt cannot be scored."""
         now, session = self.sitting.clock(), self.sitting.session
-        if self.phase is Phase.SCORING:
+        if self.phase is JudgingPhase.SCORING:
             self._await_score()
-        elif self.phase is Phase.TRAINING and session.is_over:
+        elif self.phase is JudgingPhase.TRAINING and session.is_over:
             session.speed = self._speed
             self._begin_walk(now)
-        elif self.phase is Phase.TRAINING and not self._is_animated and not session.has_jobs:
+        elif self.phase is JudgingPhase.TRAINING and not self._is_animated and not session.has_jobs:
             session.trainer.job = ToEpisode(session.trainer.run.budget)
-        elif self.phase is not Phase.TRAINING and not self._is_animated:
-            self.phase = Phase.OVER
-        elif self.phase is Phase.WALKING and now >= self._next_at:
+        elif self.phase is not JudgingPhase.TRAINING and not self._is_animated:
+            self.phase = JudgingPhase.OVER
+        elif self.phase is JudgingPhase.WALKING and now >= self._next_at:
             self._walk_on(now)
-        elif self.phase is Phase.PAUSING and now >= self._next_at:
-            self.phase = Phase.OVER
+        elif self.phase is JudgingPhase.PAUSING and now >= self._next_at:
+            self.phase = JudgingPhase.OVER
 
     def _await_score(self) -> None:
         if not self._scoring.done():
@@ -65,12 +65,12 @@ class Judging:
         score, run, moves = self._scoring.result()
         self.latest = self.sitting.take(self.trial, score)
         if run is None:
-            self.phase, self._next_at = Phase.PAUSING, self.sitting.clock() + PAUSE_SECONDS
+            self.phase, self._next_at = JudgingPhase.PAUSING, self.sitting.clock() + PAUSE_SECONDS
             return
         self.sitting.watch(run)
         self.sitting.session.speed = max(SLOWEST_TRAINING, moves / TRAINING_SECONDS)
         self.sitting.session.play()
-        self.phase = Phase.TRAINING
+        self.phase = JudgingPhase.TRAINING
 
     def _score(self) -> tuple[Score, Run | None, int]:
         """With the run to show, and how many moves it will take."""
@@ -84,11 +84,11 @@ class Judging:
 
     def _begin_walk(self, now: float) -> None:
         state = self.sitting.session.trainer.state
-        self.phase, self._next_at = Phase.PAUSING, now + PAUSE_SECONDS
+        self.phase, self._next_at = JudgingPhase.PAUSING, now + PAUSE_SECONDS
         if self.sitting.round.episodes >= FEWEST_EPISODES and not state.settings.predicts:
             same_terms = {name: getattr(state.settings, name) for name in ("seed", "max_steps", "gamma")}
             self.walker = Trainer(Run(state.world, fit(state.world, same_terms, use_level=False), waits=False), {})
-            self.phase, self._next_at = Phase.WALKING, now + PAUSE_SECONDS / 2
+            self.phase, self._next_at = JudgingPhase.WALKING, now + PAUSE_SECONDS / 2
             self._policy, self._moves_left = state.greedy, LONGEST_WALK
 
     def _walk_on(self, now: float) -> None:
@@ -99,4 +99,4 @@ class Judging:
         self.walker.drive(int(self._policy[state.now.state]), now)
         self._moves_left, self._next_at, moved = self._moves_left - 1, now + MOVE_SECONDS, self.walker.state.moved
         if not self._moves_left or (moved and moved.events & (ENDED | FELL | TRUNCATED)):
-            self.phase, self._next_at = Phase.PAUSING, now + PAUSE_SECONDS
+            self.phase, self._next_at = JudgingPhase.PAUSING, now + PAUSE_SECONDS

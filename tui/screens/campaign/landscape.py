@@ -126,7 +126,7 @@ def _thumbnail(loaded: LoadedStage, plots: Plots, scenery: Scenery, is_won: bool
         colours[level.codes == ord(symbol)] = mix(scenery.ground, BLACK, 0.55) if is_hidden else colour
     if palette.blends:
         colours = mixed(colours, BLACK, 0.14 * (np.indices(colours.shape).sum(axis=0) % 2))
-    across = max(1, min((plots.width - 2) // level.columns, 2 + plots.scale))
+    across = max(1, min((plots.width - 1) // level.columns, 2 + plots.scale))
     return colours.repeat(max(1, min(ISLAND_DEPTH * plots.scale // level.rows, across + 1)), axis=0).repeat(
         across, axis=1
     )

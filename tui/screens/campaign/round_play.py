@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from engine.campaign.trial import StageTrial
 from engine.errors import InputError
 from tui.panels.overlays import Overlays, greedy_legs, scene_of
 from tui.panels.update import update_lines
@@ -11,7 +12,7 @@ from tui.render.board.scene import Scene
 from tui.render.lines import Line, wrapped
 from tui.render.palette import Palette
 from tui.screens.campaign import deck
-from tui.screens.campaign.judging import Judging, Phase
+from tui.screens.campaign.judging import Judging, JudgingPhase
 from tui.screens.campaign.sitting import Remark, Sitting, Try
 from tui.screens.campaign.tools import tools_for
 from tui.screens.campaign.tools.tool import Tool
@@ -87,11 +88,24 @@ class RoundPlay:
                 sitting.session.play()
         self._catch_up()
         is_waiting = self.tool.tick()
+        self._keep_stars_so_far()
         sitting.session.tick()
         if self.judging:
             self._follow(self.judging)
         sitting.is_being_shown = self.judging is not None
         return is_waiting or self.judging is not None or sitting.session.is_moving
+
+    def _keep_stars_so_far(self) -> None:
+        sitting, value = self.sitting, self.tool.score_so_far()
+        if value is not None:
+            score = self.round.rated(value, sitting.attempt)
+            if score.stars > (sitting.best.score.stars if sitting.best else 0):
+                self._on_score(sitting.take(StageTrial(sitting.setup, self.round.runs), score))
+
+    def step_back(self) -> None:
+        if not self.is_held:
+            self.sitting.is_judged = False
+            self.sitting.session.seek(lambda _, step: step - 1)
 
     def _catch_up(self) -> None:
         """With the head start, a slice at a time, since it may be long."""
@@ -112,7 +126,7 @@ class RoundPlay:
         if latest is not self._scored:
             self._scored = latest
             self._on_score(latest)
-        if judging.phase is Phase.OVER:
+        if judging.phase is JudgingPhase.OVER:
             self.judging, sitting.is_judged = None, True
             sitting.remark = sitting.remark if self.round.is_right_or_wrong else None
             if sitting.is_win(latest.score):

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from engine.campaign.attempt import Attempt
 from engine.campaign.challenges import Diagnose, DrawRoute, Teach, Tune, WorkOut
 from engine.campaign.stage import Round, Score
-from engine.campaign.trial import Trial
+from engine.campaign.trial import StageTrial
 from engine.errors import InputError
 from engine.run.run import Run
 from tui.session.footprints import Footprints
@@ -19,7 +19,7 @@ SCORES_BEFORE_SOLUTION = 2
 class Try(NamedTuple):
     attempt: Attempt
     score: Score
-    trial: Trial
+    trial: StageTrial
 
 
 class Remark(NamedTuple):
@@ -68,7 +68,7 @@ class Sitting:
 
     # Scores
 
-    def take(self, trial: Trial, score: Score) -> Try:
+    def take(self, trial: StageTrial, score: Score) -> Try:
         latest = Try(trial.setup.attempt, score, trial)
         self.tries = [*(one for one in self.tries if one.attempt != latest.attempt), latest]
         self._scorings += 1
@@ -99,7 +99,7 @@ class Sitting:
     def has_secret(self) -> bool:
         """Whether the play screen, the quiz or the duel would give the answer away."""
         is_guess = self.round.fog or self.round.challenge(DrawRoute) or self.round.challenge(WorkOut)
-        return self.is_undiagnosed or bool(is_guess and not self.tries)
+        return self.is_undiagnosed or bool(is_guess and not (self.best and self.is_win(self.best.score)))
 
     # Help
 

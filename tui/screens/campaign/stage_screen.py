@@ -77,6 +77,7 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage earns
         self.sitting = Sitting(self.round, self.app.clock)
         self.play = RoundPlay(self.sitting, self._record)
         self.view, self._has_begun, self._is_shown = StageView(loaded, self.play), False, False
+        self._stars = 0
         self.add_class("briefing")
 
     @property
@@ -90,7 +91,9 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage earns
 
     def heading(self, palette: Palette) -> tuple[Line, Line]:
         loaded, state = self.loaded, self.sitting.session.trainer.state
-        title = [bold(loaded.title), gap(1), *star_line(self.app.progress.stars(loaded.key), palette)]
+        if self.play.judging is None:  # or they would tell how the replay ends
+            self._stars = self.app.progress.stars(loaded.key)
+        title = [bold(loaded.title), gap(1), *star_line(self._stars, palette)]
         title += [gap(2), *health_line(loaded, len(self._earned), palette)]
         if self.sitting.is_undiagnosed:
             return title, [muted("settings hidden")]
@@ -152,8 +155,8 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage earns
         return not self.is_free or self.play.tool.type(character)
 
     def erase(self) -> None:
-        if self.is_free and not self.play.tool.erase() and not self.play.is_held:
-            self.sitting.session.seek(lambda _, step: step - 1)
+        if self.is_free and not self.play.tool.erase():
+            self.play.step_back()
 
     def control(self, command: Callable[[Session], None]) -> None:
         if self.is_free:
@@ -191,7 +194,7 @@ Stars: hints cost none. A wrong prediction or diagnosis costs one. A stage earns
     def copy_of_session(self) -> Session:
         """So that what is done on another screen leaves the stage as it is."""
         if self.sitting.has_secret:
-            raise InputError("That would give the answer away. Have a try first.")
+            raise InputError("That would give the answer away. Win this round first.")
         file = self.loaded.file if self.sitting.setup.level is self.loaded.file.level else None
         return Session(Opening(file, run=self.sitting.session.trainer.run.fork()), self.app.clock)
 

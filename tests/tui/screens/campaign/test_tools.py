@@ -93,6 +93,16 @@ async def test_a_wrong_sum_breaks_the_streak_and_is_explained():
         assert "○ ○ ○ ○" in game.text
 
 
+async def test_the_stars_of_a_streak_are_kept_by_one_who_stops_short():
+    async with begun("one-update") as game:
+        for typed in ("32", "8", "0"):
+            await game.until(lambda: "The new Q(s" in game.text)
+            await game.press(*typed, "enter", "enter")
+        await game.press("c")
+        assert "One star. You got 2 right in a row." in game.text
+    assert Progress.load().stars("one-update") == 1
+
+
 async def test_a_patients_settings_are_hidden_until_the_cause_is_named():
     async with begun("dreamer") as game:
         await game.press("o", "enter", "1", "1")

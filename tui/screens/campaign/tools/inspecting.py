@@ -45,7 +45,7 @@ class SuspectsTool(InspectingTool):
         attempt, reply = sitting.attempt, self._suspects[index].reply
         if index == self.challenge(Diagnose).culprit:
             sitting.note(replace(attempt, cause=index))
-            sitting.session.speed = None
+            sitting.session.speed = BEDSIDE_SPEED if sitting.round.is_right_or_wrong else None
             sitting.remark = Remark("Right", reply, "good")
         else:
             sitting.note(replace(attempt, misses=attempt.misses + (index not in self._cleared)))

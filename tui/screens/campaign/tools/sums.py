@@ -64,6 +64,9 @@ class SumsTool(Tool):
     def restart(self) -> None:
         self.sitting.change(replace(self.sitting.attempt, answers=()))
 
+    def score_so_far(self) -> float | None:
+        return self.quiz.streak
+
     def tick(self) -> bool:
         if self.quiz.session is not self.sitting.session:
             self.quiz, self._typed = Quiz(self.sitting.session), ""

@@ -58,6 +58,10 @@ class Tool:
     def scored(self) -> None:
         """After a score that did not win."""
 
+    def score_so_far(self) -> float | None:
+        """Where stars are earned along the way, so that a player who stops short keeps them."""
+        return None
+
     def tick(self) -> bool:
         """True while it is waiting for something."""
         return False
