@@ -4,6 +4,7 @@ import pytest
 
 from engine.actions import STRAIGHT_MOVES
 from engine.level.reading import load_level, read_level
+from engine.run.student import load_rule
 from engine.settings import settle
 from engine.training import train
 from engine.world.building import build_world
@@ -127,3 +128,11 @@ def test_a_budget_in_moves_and_a_divergence_both_end_the_training():
     assert duel._training.result().best == 16 and duel.rival.step == 100 and len(duel.theirs) == 4
     diverged = contest_on(load_level("cliff").text, features="polynomial:2")._training.result()
     assert "without bound" in diverged.message
+
+
+async def test_a_rule_of_your_own_duels_in_a_cave(tmp_path):
+    (path := tmp_path / "mine.py").write_text("def update(q, step):\n    return step.reward\n")
+    async with playing(LEVEL, student=load_rule(path), options={"agent": "student"}, agents=[""]) as game:
+        await game.press("h")
+        assert (await asyncio.wrap_future(game.screen.duel._training)).best > 0
+        assert "Your rule" in game.text and "Cave 1" in game.text
