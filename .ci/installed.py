@@ -13,7 +13,7 @@ from tui.session.session import Opening
 
 async def main():
     assert levels.path_of("cliff").is_relative_to(sys.prefix) and find_spec("levels") is None
-    assert len(levels.stages()) == 10 and all(load_level(name) for name in levels.names())
+    assert len(levels.stages()) == 26 and all(load_level(name) for name in levels.names())
     assert "Cliff walking" in gridtui.draw("cliff").svg
     app = GridApp(Opening(load_level("cliff"), paused=True))
     async with app.run_test() as pilot:

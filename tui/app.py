@@ -39,7 +39,14 @@ YOUNG_OBJECTS = 2000
 COPY_SECONDS = 0.25
 EVERYWHERE = (
     KeyAction("question_mark", "?", "This help", lambda app: app.show_help(), "Everywhere"),
-    KeyAction("", "ctrl+p", "Find any command", lambda app: app.action_command_palette(), "Everywhere", listed=False),
+    KeyAction(
+        "colon",
+        ":",
+        "Find any command (or ctrl+p)",
+        lambda app: app.action_command_palette(),
+        "Everywhere",
+        listed=False,
+    ),
     KeyAction("T", "T", "Light or dark theme", lambda app: app.switch_theme(), "Everywhere"),
     KeyAction("M", "M", "Reduced motion on, off", lambda app: app.switch_motion(), "Everywhere"),
     KeyAction("q", "q", "Quit (also ctrl+c)", lambda app: app.action_quit(), "Everywhere"),

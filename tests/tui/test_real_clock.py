@@ -10,17 +10,17 @@ from tui.app import GridApp
 from tui.screens.experiment import plan
 from tui.session.trainer import Trainer
 
-STAGE = ["c", "right", "enter"]
+STAGE = ["c", "down", "enter"]
 # The level, the keys that lead to the screen, what it then shows, a key, and what that must bring.
 SCREENS = {
     "menu": (None, ["down", "down"], "First steps", "down", "Cliff walking"),
     "play": ("cliff", [], "Step 0", "n", "Step 1"),
     "editor": ("cliff", ["m"], "goal in 13", "space", "unsaved"),
     "experiment": ("first-steps", ["x"], "done in", "down", "SARSA  α"),
-    "campaign": (None, ["c"], "1. One update", "right", "2. Good news"),
-    "lessons": (None, ["c", "l"], "1. One update", "end", "10. Think it over"),
-    "stage": (None, [*STAGE, "enter", "space"], "α 0.5", "right", "α 1 "),
-    "result": (None, [*STAGE, "enter"], "Watch:", "enter", "You got"),
+    "campaign": (None, ["c"], "1. Lights out", "right", "2. Footprints"),
+    "lessons": (None, ["c", "l"], "1. Lights out", "end", "26. The dragon"),
+    "stage": (None, [*STAGE, "enter", "space"], "Watch:", "h", "Hint 1"),
+    "result": (None, [*STAGE, "enter", *["right"] * 4], "Watch:", "enter", "You got"),
     "quiz": ("cliff", ["g"], "The new Q", "space", "It is -0.25"),
     "duel": ("first-steps", ["h"], "Move 0", "right", "Move 1"),
 }

@@ -12,7 +12,7 @@ from tui.screens.experiment import plan
 
 FOLDER = Path(__file__).with_name("snapshots")
 SMALL, LARGE = (80, 24), (120, 36)
-STAGE = ["c", "right", "enter"]
+STAGE = ["c", "down", "enter"]
 
 
 def showing(text):
@@ -20,7 +20,7 @@ def showing(text):
 
 
 async def scored(game):
-    await outcome_of(game.screen.trial)
+    await game.until(lambda: "Three stars" in game.text)
 
 
 async def compared(game):
@@ -47,7 +47,8 @@ SCENES = {
     "campaign": (None, [""], ["c", "right"]),
     "briefing": (None, [""], STAGE),
     "stage": (None, [""], [*STAGE, "enter", "right", "n", "n"]),
-    "result": (None, [""], [*STAGE, "enter", "enter", scored]),
+    "result": (None, [""], [*STAGE, "enter", *["right"] * 4, "enter", scored]),
+    "dark": (None, [""], ["c", "enter", "enter", "right", "right"]),
     "lessons": (None, [""], ["c", "l"]),
     "quiz": ("cliff", ["q-learning"], ["e", "g", showing("Next move"), "-", "1"]),
     "duel": ("cliff", ["q-learning:episodes=10"], ["h", "up", "right", "down"]),

@@ -29,21 +29,22 @@ _SIZE = re.compile(r"\s*([0-9]{1,9})\s*[x×,]\s*([0-9]{1,9})\s*", re.IGNORECASE)
 
 
 def check(typed: Typed) -> None:
+    from tui.cli.stage_report import checked_rounds, stage_json, stage_lines
+
     file, world = named_level(typed)
     world = api.layout_of(world, typed["at"])
-    if file.level.stage:
-        from engine.campaign.stage_table import read_stage
-
-        read_stage(file)
     with stopping_at_once():
+        rounds = checked_rounds(file)
         level, best = file.level, best_policy(world, world.gamma)
         warnings = [*file.warnings, *(fault.text for fault in level_faults(world, world.gamma))]
+        warnings += [warning for one in rounds for warning in one.warnings]
     if typed["json"]:
         exact = {"gamma": world.gamma, "start_value": numbers(best.start_value), "success": best.success}
         states = {"states": world.states, "layers": len(world.layers), "actions": [one.name for one in world.actions]}
         route = {**states, "shortest_path": world.shortest_path}
         read_as = {"format": level.format, "legend": dict(file.legend)}
-        say_json({"name": level.name, **read_as, **_size(level), **route, **exact, "warnings": warnings})
+        found = {**stage_json(rounds), "warnings": warnings}
+        say_json({"name": level.name, **read_as, **_size(level), **route, **exact, **found})
         return
     shape = f"{level.rows} × {level.columns}, {counted(world.states, 'state')}"
     top = [heading(level, f"{shape}, native format" if level.format == "native" else shape)]
@@ -52,7 +53,7 @@ def check(typed: Typed) -> None:
     if file.legend_text:
         top.append(wrapped(file.legend_text, "Legend: "))
     verdict = [wrapped(warning, "Warning: ") for warning in warnings] or ["No problems found."]
-    say(*top, "", *tile_lines(world), *_description(world, best), "", *verdict)
+    say(*top, "", *tile_lines(world), *_description(world, best), *stage_lines(rounds), "", *verdict)
 
 
 def new(typed: Typed) -> None:

@@ -49,7 +49,7 @@ def test_an_experiments_command_repeats_every_place():
 
 def test_stars_stay_under_the_keys_that_players_already_have():
     path = Path("stage.txt").resolve()
-    path.write_text("+++\n" + campaign()[0].file.text.split("+++\n")[1] + "+++\nS...G\n", encoding="utf-8")
+    path.write_text("+++\n" + campaign()[5].file.text.split("+++\n")[1] + "+++\nS...G\n", encoding="utf-8")
 
     def key(**options):
         file = load_level(path, Overrides(**options))

@@ -23,7 +23,7 @@ BACKDROPS = {"campaign": "cliff", "new": "four-rooms"}  # for the entries that a
 BLURBS = {
     "campaign": (
         "Campaign",
-        "Ten short stages, one idea each, from a single update to planning. New to all this? Start here.",
+        "Six acts, from a walk in the dark to keys, monsters and features. New to all this? Start here.",
     ),
     "new": ("New level", "Paint a level and watch its best policy redraw with every stroke."),
     "saved": ("Saved run", "Go on from where it was saved. It can still be rewound."),
