@@ -38,7 +38,7 @@ def contradictions(level: Level) -> Iterator[Contradiction]:
     if level.endless and 1 in (level.gamma, level.learner.get("gamma")):
         yield Contradiction([("endless",), ("gamma",), ("learner", "gamma")], ENDLESS_GAMMA)
     for kind in filter(level.has, LAYERED if level.pay == "leave" else ()):
-        yield Contradiction([("pay",)], f'a {kind} needs pay = "enter"; remove the {kind}s, or pay = "leave"')
+        yield Contradiction([("pay",)], f'a {kind} needs pay = "enter"; set that, or remove the {kind}s')
     if level.wall_changes and not level.wall_moves:
         message = "with wall_moves = false, a wall with until or from would change the actions; set wall_moves = true"
         yield Contradiction([("wall_moves",)], message)

@@ -14,7 +14,7 @@ from textual.geometry import Size
 from tests.tui.game import key_event, playing
 
 # Everything but quitting, and the slashes that would make a typed file name leave the test's folder.
-TYPED = [character for character in string.ascii_letters + string.digits + " +-?=.[]" if character != "q"]
+TYPED = [character for character in string.ascii_letters + string.digits + " +-?=.[]<>{}" if character != "q"]
 NAMED = ["up", "down", "left", "right", "enter"] * 4 + ["escape", "tab", "backspace", "delete", "home", "end"]
 RARE = ["pageup", "pagedown", "shift+left", "shift+down", "ctrl+p", "ctrl+z", "ctrl+s", "ctrl+right"]
 SIZES = [(1, 1), (2, 30), (120, 2), (20, 8), (80, 24), (80, 24), (100, 32), (200, 50)]
@@ -28,6 +28,11 @@ SCREENS = {
     "no way out": ("+++\ngamma = 1\n[tiles]\n'$' = { reward = 2 }\n+++\nS$#G\n##.#\n", ["monte-carlo"], []),
     "settings": ("cliff", ["monte-carlo"], ["s"]),
     "editor": ("dyna-maze", ["q-learning:planning=5"], ["m"]),
+    "layers": ("heist", ["q-learning:planning=5", "value-iteration"], []),
+    "taxi": ("taxi", ["sarsa:lambda=0.5"], ["d"]),
+    "monsters": ("ghost", ["q-learning"], []),
+    "features": ("blocking-maze", ["sarsa:features=tiles:2", "prioritized-sweeping"], []),
+    "puzzle editor": ("labyrinth", [""], ["m", *["shift+tab"] * 7]),
     "experiment": ("first-steps", [""], ["x"]),
     "quiz": ("cliff", ["double-q"], ["g"]),
     "duel": ("discount", [""], ["h"]),

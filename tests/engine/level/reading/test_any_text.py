@@ -9,6 +9,7 @@ from engine.level.reading import read_level
 ALPHABETS = [
     ".#SGHCxg ",
     "SG ",
+    ".SG$KDMO",
     "SFHG",
     "#AB ",
     "%P. ",
@@ -19,6 +20,7 @@ ALPHABETS = [
 ]
 HEADINGS = ["", "\n", "Title\n\n", "2,2\n", "1 3\n\n", ",,\n", "type octile\nheight 2\nwidth 2\nmap\n"]
 KEYS = ["name", "format", "gamma", "moves", "wind", "gusts", "tiles", "tiles.G", "tiles.'.'.kind", "G", "'~'", "stage"]
+KEYS += ["endless", "last_coin", "pay", "tiles.O", "tiles.M.walk", "tiles.D.key", "tiles.'#'.until"]
 VALUES = [
     "0",
     "8",
@@ -31,6 +33,9 @@ VALUES = [
     "{}",
     "{ kind = 'hole' }",
     "1979-05-27",
+    '"S"',
+    '"leave"',
+    "{ kind = 'portal', to = 'S' }",
 ]
 
 
@@ -54,7 +59,12 @@ front_matter = st.lists(toml_lines, max_size=3).map(lambda lines: "\n".join(["++
 PIECES = [*"[](){}'\"|,;#SG.023- \n\n\t", "```\n", "|-|-|\n", "a = ", "sep=;\n", "# note\n", "2.0", "None", "..."]
 scraps = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 wrapped = st.builds(str.format, st.sampled_from(["{}", "[[{}]]", "['{}']", "|S|{}\n|-|\n|G|", "```\n{}\n```"]), scraps)
-texts = st.one_of(st.text(), grids(), wrapped, st.builds("{}{}".format, front_matter, grids() | st.just("S.\n.G")))
+drawings = st.lists(st.sampled_from([*"+-| SG?\t\n", "+-+-+\n", "|S G|\n", "+ +-+\n"]), max_size=8).map(
+    lambda parts: "+-+-+\n" + "".join(parts)
+)
+texts = st.one_of(
+    st.text(), grids(), wrapped, drawings, st.builds("{}{}".format, front_matter, grids() | st.just("S.\n.G"))
+)
 
 
 @settings(derandomize=True, max_examples=800, deadline=None)
