@@ -134,4 +134,5 @@ def _strong_components(dynamics: Dynamics) -> Ints:
         edges.append((here[np.nonzero(is_plain)[0]], turns.cell[:, dynamics.course_of][is_plain]))
     tails, heads = map(np.concatenate, zip(*edges, strict=True))
     graph = csr_array((np.ones(len(tails), dtype=bool), (tails, heads)), shape=(dynamics.terrain.size,) * 2)
+    graph.sum_duplicates()  # or SciPy 1.13 never returns
     return np.asarray(connected_components(graph, connection="strong")[1])
