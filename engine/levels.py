@@ -4,9 +4,19 @@ from pathlib import Path
 
 THEMES = {
     "First steps": ("first-steps", "cliff", "windy", "windy-king", "four-by-four", "open-20"),
-    "Luck and risk": ("windy-gusts", "four-by-three", "discount", "bridge", "frozen-lake", "frozen-lake-8", "casino"),
-    "Values without a goal": ("random-walk", "teleports", "forbidden"),
+    "Luck and risk": (
+        "windy-gusts",
+        "four-by-three",
+        "discount",
+        "bridge",
+        "frozen-lake",
+        "frozen-lake-8",
+        "casino",
+        "max-bias",
+    ),
+    "Values without a goal": ("random-walk", "long-walk", "teleports", "forbidden"),
     "Mazes and planning": ("dyna-maze", "blocking-maze", "shortcut-maze", "four-rooms", "labyrinth"),
+    "Beyond the table": ("prairie", "hairpin"),
     "Puzzles": ("heist", "coin-run", "river", "wormholes", "patrol", "taxi", "ghost"),
 }
 _TEACHING_ORDER = [name for theme in THEMES.values() for name in theme]

@@ -116,6 +116,11 @@ class Basis:
     def count(self) -> int:
         return len(self.codes)
 
+    @cached_property
+    def slots(self) -> int:
+        """Those that hold a feature, and do not only fill a group."""
+        return int(np.flatnonzero(self.amounts.any(axis=0))[-1]) + 1
+
     def name(self, feature: int) -> str:
         return self.name_of_code(int(self.codes[feature]))
 

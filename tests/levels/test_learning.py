@@ -5,7 +5,7 @@ from engine import levels
 from tests.levels.trials import compare, runs_of, world_of
 
 # These are for prediction or for other agents, or have too short a budget or too coarse features on purpose.
-OTHERS = ("random-walk", "long-walk", "blocking-maze", "shortcut-maze", "open-20", "hairpin", "two-roads")
+OTHERS = ("random-walk", "long-walk", "blocking-maze", "shortcut-maze", "open-20", "hairpin", "max-bias")
 LEARNT = [name for name in levels.names() if name not in OTHERS]
 # Their budgets find a way to a goal, but seldom the best one.
 ROUGHLY_LEARNT = ("windy-gusts", "discount", "dyna-maze")

@@ -1,12 +1,14 @@
 """The options that several commands share, and help pages that show them in sections."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import click
 
+from engine.errors import InputError
 from engine.options import OPTIONS
 from tui.cli.console import say
 
@@ -14,6 +16,7 @@ Typed = dict[str, Any]
 
 LEARNER_SECTION = "Learner (each beats the level's own)"
 FILES = {"agent": "your_rule.py", "q0": "a table's file", "follow": "a file with a table or a grid of arrows"}
+LARGEST_END, NARROWEST = 1e100, 1e-9  # of an axis
 
 
 class Flag(click.Option):
@@ -80,6 +83,16 @@ def _metavar(name: str) -> str:
     return "NAME" if OPTIONS[name].bounds is None else "N" if OPTIONS[name].whole else "X"
 
 
+def _as_range(_: click.Context, flag: click.Parameter, text: str | None) -> tuple[float, float] | None:
+    if text is None:
+        return None
+    with suppress(ValueError):
+        low, high = map(float, text.replace("−", "-").split(","))
+        if max(abs(low), abs(high)) < LARGEST_END and high - low > NARROWEST * max(abs(low), abs(high), NARROWEST):
+            return low, high
+    raise InputError(f"write {flag.opts[0]} as two numbers, the lower first, such as -100,0, not {text}")
+
+
 def learner_options(typed: Typed) -> Typed:
     """The learner options that were given, apart from the agent."""
     return {name: typed[name] for name in (*OPTIONS, "actions") if name != "agent" and typed.get(name) is not None}
@@ -95,6 +108,24 @@ RULES = (
     Flag("--start", "Put the start here, counting from 0,0 at the top left.", "R,C", "Level"),
     Flag("--goal", "Put a goal here, in place of the file's own. Repeatable.", "R,C", "Level", multiple=True),
     Flag("--hole", "Add a hole here. Repeatable.", "R,C", "Level", multiple=True),
+)
+TITLE = Flag("--title", "The title of a picture, in place of its own.", "TEXT")
+PLOT = (
+    Flag(
+        "--curve",
+        "The curve to draw: return, length, error, cumulative-reward, episodes, or action:R,C,NAME. "
+        "By default the one that the app opens on.",
+        "NAME",
+    ),
+    TITLE,
+    Flag("--x-range", "The ends of a plot's x axis.", "LOW,HIGH", callback=_as_range),
+    Flag("--y-range", "The ends of a plot's y axis.", "LOW,HIGH", callback=_as_range),
+)
+AVERAGE = Flag(
+    "--average",
+    "Score each run over its late episodes, the default, or over all.",
+    "late|all",
+    type=click.Choice(["late", "all"]),
 )
 ACTIONS_HELP = "The order of a loaded table's columns, as in left,down,right,up."
 LEARNER = [*map(_learner_flag, OPTIONS), Flag("--actions", ACTIONS_HELP, "A,B", LEARNER_SECTION)]

@@ -11,8 +11,9 @@ import numpy as np
 
 from engine import api, training
 from engine.algorithms.registry import Keeps, Rule
+from engine.analysis.curves import checked_curve
 from engine.analysis.level_faults import level_faults
-from engine.analysis.reference import ReferenceValues, TargetPolicy, why_no_reference
+from engine.analysis.reference import ReferenceValues, TargetPolicy, nearest_fit, why_no_reference
 from engine.errors import InputError
 from engine.experiment.batch import late_episodes
 from engine.run.state import LearnerState
@@ -27,6 +28,7 @@ from tui.cli import files
 from tui.cli.console import progress, say, stopping_at_once
 from tui.cli.flags import Typed, learner_options
 from tui.cli.printing import board_lines, grid, heading, layer_keys, numbers, q_grid, say_json, settings_line, wrapped
+from tui.export.axes import Framing
 from tui.export.states import run_curves, state_board, state_table
 from tui.render.arrows import best_of
 from tui.reports.charts import most_telling
@@ -59,11 +61,12 @@ def _trained(typed: Typed) -> Training:
     world = files.named_world(typed)
     request, student = api.set_up(typed["agent"], typed["against"], with_tables(world, learner_options(typed)))
     settings = request.settings(world)
+    typed["curve"] = typed["curve"] and checked_curve(typed["curve"], world)
     _refuse_impossible_outputs(settings, typed)
     files.check_outputs(typed, OUTPUTS)
     with (
         files.tracing(typed["trace"], world, settings) as on_updates,
-        progress(settings.episodes, "sweeps" if settings.plans else "episodes") as show,
+        progress(settings.budget[0], f"{settings.budget[1]}s") as show,
     ):
         return training.train(
             world,
@@ -82,10 +85,20 @@ def _refuse_impossible_outputs(settings: Settings, typed: Typed) -> None:
         raise InputError(f"{settings.agent} sweeps all states at once and makes no moves to trace; see solve --sweeps")
     files.choice_for(typed, "show", "svg")
     curve = files.choice_for(typed, "curve", "curve_svg")
+    framing_of(typed, "curve_svg", "svg")
     if settings.plans and curve not in (None, "error"):
         raise InputError(f"{settings.agent} plays no episodes, so its only curve is its error; leave out --curve")
     if curve == "error" and (reason := why_no_reference(settings, reference_rule(typed["against"]))):
         raise InputError(f"there is no error to draw. {reason}")
+
+
+def framing_of(typed: Typed, plot: str, board: str) -> Framing:
+    """`plot` and `board` are the options that name the pictures."""
+    files.choice_for(typed, "title", board if typed[board] else plot)
+    for axis in "xy":
+        if typed[f"{axis}_range"] and not typed[plot]:
+            raise InputError(f"--{axis}-range is for the plot of --{plot.replace('_', '-')}; name a file for that too")
+    return Framing(typed["title"], typed["x_range"], typed["y_range"])
 
 
 def _write_files(done: Training, typed: Typed) -> None:
@@ -94,9 +107,9 @@ def _write_files(done: Training, typed: Typed) -> None:
         from engine.run.saved import save_run
 
         save_run(done.run, typed["save"])
-    files.write(typed["svg"], lambda: state_board(state, typed["show"], done.layer))
+    files.write(typed["svg"], lambda: state_board(state, typed["show"], done.layer, typed["title"]))
     curve = typed["curve"] or most_telling(state.world, state.settings)
-    files.write(typed["curve_svg"], lambda: run_curves([done.run], curve))
+    files.write(typed["curve_svg"], lambda: run_curves([done.run], curve, framing_of(typed, "curve_svg", "svg")))
     files.write(typed["csv"], lambda: state_table(state))
 
 
@@ -109,6 +122,9 @@ def _document(done: Training) -> dict[str, Any]:
         "cut": state.truncated_episodes,
         "returns": numbers(done.returns),
         "lengths": done.lengths.tolist(),
+        "total_reward": None if settings.plans else numbers(done.total_reward),
+        "diverged": done.diverged,
+        "weights": None if done.weights is None else done.weights.tolist(),
         "values": grid(state.world, done.layer, state.values),
         "q": None if settings.predicts else q_grid(state.world, done.layer, state.q),
         **layer_keys(state.world, done.layer),
@@ -167,7 +183,9 @@ def _effort(state: LearnerState) -> Iterator[str]:
         sweeps = counted(episodes, "sweep")
         yield f"Converged after {sweeps}." if state.has_settled else f"Stopped after {sweeps}, without converging."
         return
-    yield f"{counted(episodes, 'episode')}, {counted(state.now.step, 'step')}. {_late_return(state)}"
+    total = f" Total reward: {plain(state.total_reward, 6)}." if state.settings.steps else ""
+    late = f" {_late_return(state)}" if episodes else ""
+    yield f"{counted(episodes, 'episode')}, {counted(state.now.step, 'step')}.{total}{late}"
     if cut := state.truncated_episodes:
         limit = f"{counted(cut, 'episode')} at the limit of {counted(state.settings.max_steps, 'step')}"
         if state.settings.rule.keeps is Keeps.EPISODE:
@@ -190,6 +208,10 @@ def _accuracy(state: LearnerState) -> Iterator[str]:
         yield f"The exact values of {policy} are unbounded, so there is no error to measure."
     else:
         yield f"RMS error of V against the exact values of {policy}: {plain(error, 3)}."
+    if state.basis and not np.isnan(error):
+        exact = ReferenceValues.of(TargetPolicy(state.world, state.settings.gamma, follow=state.settings.follow))
+        least = exact.rms(nearest_fit(exact, state.basis), exact.q)
+        yield f"The least that {state.settings.features} allows is {plain(round(least, 9), 3)}."
 
 
 def _verdict(done: Training) -> Iterator[str]:

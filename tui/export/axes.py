@@ -2,10 +2,22 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from engine.arrays import Floats
 
 TICKS = 6
+
+
+class Framing(NamedTuple):
+    """What the user chose, in place of a plot's own title and ranges."""
+
+    title: str | None = None
+    x_range: tuple[float, float] | None = None
+    y_range: tuple[float, float] | None = None
+
+
+AS_IT_COMES = Framing()
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats
 from engine.wording import plain
-from tui.export.axes import Axis
+from tui.export.axes import AS_IT_COMES, Axis, Framing
 from tui.export.svg import HEADER, MARGIN, centred, document, minus, stroke, tag, text, through, width_of
 from tui.render.colour import css
 from tui.render.palette import LIGHT
@@ -39,27 +39,46 @@ def curves_svg(
     y_label: str,
     best: float | None = None,
     ticks: Sequence[str] = (),
+    framing: Framing = AS_IT_COMES,
+    changes: Sequence[float] = (),
 ) -> str:
-    """`best` is drawn as a level line. With `ticks`, x is not an episode but a place among those names."""
-    series = [_thinned(one) for one in series]
+    """`best` is drawn as a level line. With `ticks`, x is not an episode but a place among those names.
+
+    `changes` are the places along x where timed walls change.
+    """
+    series = [_thinned(_within(one, framing.x_range)) for one in series]
     best = best if best is not None and math.isfinite(best) else None
     key, top = _key(series)
     low, high, note = _span(series, best, 0 if ticks else EARLY_SHARE)
     xs = np.concatenate([[], *(one.x for one in series)])
     across = Axis.around(xs.min(), xs.max(), LEFT, RIGHT) if len(xs) else Axis(0, 1, LEFT, RIGHT)
     up = Axis.around(low, high, top + PLOT_HEIGHT, top, spare=0.07)
+    across = Axis(*framing.x_range, LEFT, RIGHT) if framing.x_range else across
+    up, note = (Axis(*framing.y_range, up.start, up.end), "") if framing.y_range else (up, note)
     window = tag("rect", x=LEFT - 8, y=top, width=RIGHT - LEFT + 16, height=PLOT_HEIGHT)
     lines = [part for draw in (_backing, _line) for at, one in enumerate(series) for part in draw(one, at, across, up)]
     marks = _named(ticks, across) if ticks else across.ticks(finest=1)
     parts = [
         *key,
         *_frame(marks, up, x_label, y_label),
+        *_change_lines(changes, across, up),
         tag("clipPath", window, id="plot"),
         tag("g", "\n".join(lines), clip_path="url(#plot)"),
         *_best_line(best, up),
         text(RIGHT, up.start + 54, note, 13, LIGHT.muted, text_anchor="end"),
     ]
-    return document(WIDTH, up.start + FOOT, title, parts)
+    return document(WIDTH, up.start + FOOT, framing.title or title, parts)
+
+
+def _arrays(series: SvgSeries) -> dict[str, NDArray[Any]]:
+    return {name: array for name, array in vars(series).items() if isinstance(array, np.ndarray)}
+
+
+def _within(series: SvgSeries, x_range: tuple[float, float] | None) -> SvgSeries:
+    if x_range is None:
+        return series
+    is_shown = (series.x >= x_range[0]) & (series.x <= x_range[1])
+    return SvgSeries(series.label, **{name: array[is_shown] for name, array in _arrays(series).items()})
 
 
 def _thinned(series: SvgSeries) -> SvgSeries:
@@ -68,7 +87,7 @@ def _thinned(series: SvgSeries) -> SvgSeries:
         return series
     firsts = np.arange(0, len(series.x), math.ceil(len(series.x) / MOST_POINTS))
     counts = np.diff(firsts, append=len(series.x))
-    arrays = {name: array for name, array in vars(series).items() if isinstance(array, np.ndarray)}
+    arrays = _arrays(series)
     return SvgSeries(series.label, **{name: np.add.reduceat(array, firsts) / counts for name, array in arrays.items()})
 
 
@@ -151,8 +170,14 @@ def _frame(marks: Sequence[tuple[float, str]], up: Axis, x_label: str, y_label: 
     yield centred(-(up.start + up.end) / 2, MARGIN + 8, y_label, LABEL_SIZE, transform="rotate(-90)")
 
 
+def _change_lines(changes: Sequence[float], across: Axis, up: Axis) -> Iterator[str]:
+    for x in (float(across.place(change)) for change in changes if across.low <= change <= across.high):
+        yield stroke(through([(x, up.start), (x, up.end)]), LIGHT.muted, 1.5, stroke_dasharray="3 5")
+        yield text(x + 8, up.end + 12, "the walls change", 15, LIGHT.muted)
+
+
 def _best_line(best: float | None, up: Axis) -> Iterator[str]:
-    if best is not None:
+    if best is not None and up.low <= best <= up.high:
         y = float(up.place(best))
         yield stroke(through([(LEFT, y), (RIGHT, y)]), LIGHT.text, 1.5, stroke_dasharray="6 6")
         yield text(LEFT + 4, y - 14, f"exact best {minus(plain(best))}", 15)

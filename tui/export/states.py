@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine import solver
-from engine.analysis.reference import ReferenceValues, best_policy, best_return, target_policy_of
+from engine.analysis.curves import BY_MOVE, curve_of
+from engine.analysis.reference import best_policy, best_return, why_no_reference
 from engine.arrays import Floats, Ints
 from engine.run.run import Run
 from engine.run.state import LearnerState
 from engine.wording import counted
 from engine.world.world import World
+from tui.export.axes import AS_IT_COMES, Framing
 from tui.export.curves import SvgSeries, curves_svg
 from tui.export.tables import table_csv
 from tui.render.board.layer import BoardLayer
 from tui.render.board.route import Leg, legs_of, path_in
 from tui.render.board.scene import Numbers, Scene
-from tui.reports.charts import SMOOTHING_SHARE, smoothed, title_of
+from tui.reports.charts import SMOOTHING_SHARE, in_its_unit, measure_of, smoothed, title_of, wall_changes
 from tui.reports.results import pairs
 
 
@@ -32,12 +34,12 @@ def run_files(runs: Sequence[Run], curve: str, show: str | None = None, layer: i
     return {suffix: text.encode() for suffix, text in files.items()}
 
 
-def state_board(state: LearnerState, show: str | None = None, layer: int = 0) -> str:
+def state_board(state: LearnerState, show: str | None = None, layer: int = 0, title: str | None = None) -> str:
     settings, world = state.settings, state.world
     done = counted(state.now.episode, "sweep" if settings.plans else "episode")
     path = () if settings.predicts else greedy_path(world, state.greedy)
     numbers = Numbers(q_of(state), state.values, state.visited.astype(int), shows_q=False if settings.plans else None)
-    return numbers_board(world, layer, numbers, path, titled(world, f"{settings.title} after {done}"), show)
+    return numbers_board(world, layer, numbers, path, title or titled(world, f"{settings.title} after {done}"), show)
 
 
 def numbers_board(world: World, layer: int, numbers: Numbers, path: Sequence[Leg], title: str, show: str | None) -> str:
@@ -55,29 +57,30 @@ def state_table(state: LearnerState) -> str:
     return table_csv(state.world, q_of(state), state.values)
 
 
-def run_curves(runs: Sequence[Run], kind: str) -> str:
-    states = [run.state for run in runs]
-    first, title = states[0], titled(states[0].world, title_of(kind, states[0].settings))
-    if kind == "error":
-        errors = [_errors(label, run) for label, run in zip(_labels(states), runs, strict=True)]
-        return curves_svg(list(filter(None, errors)), title, "Sweep" if first.settings.plans else "Step", "RMS error")
-    states = [state for state in states if not state.settings.plans]
-    span = max(1, min(len(state.curve.episodes) for state in states) // SMOOTHING_SHARE)
-    series = []
-    for label, state in zip(_labels(states), states, strict=True):
-        raw = state.curve.returns if kind == "return" else state.curve.lengths
-        series.append(SvgSeries(label, state.curve.episodes, smoothed(raw, span), raw=raw if span > 1 else None))
+def run_curves(runs: Sequence[Run], kind: str, framing: Framing = AS_IT_COMES) -> str:
+    """Of those runs that have such a curve."""
+    first, title = runs[0].state, titled(runs[0].state.world, title_of(kind, runs[0].state.settings))
+    labelled = zip(_labels([run.state for run in runs]), runs, strict=True)
+    series = [SvgSeries(label, *in_its_unit(kind, curve_of(run, kind))) for label, run in labelled if _has(run, kind)]
+    if kind == "error" or kind in BY_MOVE:
+        across = "Move" if kind in BY_MOVE else "Sweep" if first.settings.plans else "Step"
+        changes = () if first.settings.plans else wall_changes(first.world)
+        return curves_svg(series, title, across, measure_of(kind), framing=framing, changes=changes)
+    span = max(1, min(len(one.y) for one in series) // SMOOTHING_SHARE)
+    series = [replace(one, y=smoothed(one.y, span), raw=one.y if span > 1 else None) for one in series]
     best = None
     # For a prediction it would be the return of the policy followed, which is not the best.
-    if kind == "return" and not any(state.settings.predicts for state in states):
+    if kind == "return" and not any(run.state.settings.predicts for run in runs):
         best = best_return(first.world, first.settings, best_policy(first.world, first.settings.gamma))
-    measure = "Return" if kind == "return" else "Moves"
-    return curves_svg(series, title, "Episode", f"{measure} (running mean)" if span > 1 else measure, best)
+    measure = measure_of(kind) + (" (running mean)" if span > 1 else "")
+    changes = wall_changes(first.world, first.curve.episodes, first.curve.lengths)
+    return curves_svg(series, title, "Episode", measure, best, (), framing, changes)
 
 
-def _errors(label: str, run: Run) -> SvgSeries | None:
-    policy = target_policy_of(run.state, run.student.against if run.student else None)
-    return None if isinstance(policy, str) else SvgSeries(label, *ReferenceValues.of(policy).error_curve(run.course()))
+def _has(run: Run, kind: str) -> bool:
+    if kind == "error":
+        return why_no_reference(run.state.settings, run.student.against if run.student else None) is None
+    return not run.state.settings.plans
 
 
 def q_of(state: LearnerState) -> Floats | None:
@@ -95,7 +98,7 @@ def titled(world: World, what: str) -> str:
 
 def _labels(states: Sequence[LearnerState]) -> list[str]:
     """Each rule's name, with the settings that tell it from the others."""
-    in_force = [state.settings.in_force() for state in states]
+    in_force = [state.settings.in_full() for state in states]
     differing = {
         name for own in in_force for other in in_force for name in own if other.get(name, own[name]) != own[name]
     }

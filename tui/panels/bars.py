@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.actions import DROP_OFF, PICK_UP, STAY
 from engine.events import ENDED, TRUNCATED
 from engine.level.level import Kind, Level
-from engine.options import Value
+from engine.options import NONE, Value
 from engine.run.state import LearnerState
 from engine.settings import Settings
 from engine.solver import Walk
@@ -32,6 +32,8 @@ DRIVING_KEYS = ("arrows", "move"), ("d", "stop driving")
 
 
 def _setting(name: str, value: Value) -> tuple[str, str]:
+    if (name, value) == ("features", NONE):
+        return "", "table"
     label = "" if name in ("policy", "features") else f"{SYMBOLS.get(name, name.replace('max_steps', 'limit'))} "
     return label, plain(value, 3 if name == "epsilon" else 6) if isinstance(value, float) else str(value)
 
@@ -51,8 +53,8 @@ def settings_line(
 def name_of(trainer: Trainer, trainers: Sequence[Trainer]) -> str:
     """The rule's name, and what sets this learner apart from a rival of the same name."""
     own = trainer.state.settings
-    namesakes = [other.state.settings.in_force() for other in trainers if other.state.settings.title == own.title]
-    apart = [pair for pair in own.in_force().items() if any(other.get(pair[0]) != pair[1] for other in namesakes)]
+    namesakes = [other.state.settings.in_full() for other in trainers if other.state.settings.title == own.title]
+    apart = [pair for pair in own.in_full().items() if any(other.get(pair[0]) != pair[1] for other in namesakes)]
     return " ".join([own.title, *("".join(_setting(*pair)) for pair in apart)])
 
 

@@ -1,19 +1,20 @@
-"""The learning curve: return, episode length or error, for each learner."""
+"""The learning curve: return, episode length, error or another, for each learner."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from engine.analysis.curves import BY_EPISODE, Points, choice_in, kept_curve
 from engine.arrays import Floats
-from engine.run.state import Curve, LearnerState
+from engine.run.state import Curve
 from engine.wording import plain
 from tui.panels.bars import name_of
 from tui.render.colour import mix
 from tui.render.lines import Line, Span, muted, paragraph
 from tui.render.palette import Palette
 from tui.render.plot import Series, plot, sparkline
-from tui.reports.charts import SMOOTHING_SHARE, smoothed
+from tui.reports.charts import SMOOTHING_SHARE, in_its_unit, smoothed, wall_changes
 from tui.session.trainer import Trainer
 
 # Under the x axis: with a border that has the title, and without.
@@ -21,7 +22,10 @@ AXES = {
     "return": ("episode", "return by episode"),
     "length": ("episode", "moves by episode"),
     "error": ("step", "error by step"),
+    "cumulative-reward": ("move", "reward so far"),
+    "episodes": ("move", "episodes so far"),
 }
+NO_POINTS = Points(np.zeros(0), np.zeros(0))
 
 
 def _column(curve: Curve, kind: str) -> Floats:
@@ -30,28 +34,33 @@ def _column(curve: Curve, kind: str) -> Floats:
 
 def _series(trainer: Trainer, kind: str, colour: int, label: str = "") -> Series:
     if kind == "error":
-        steps, errors = trainer.analysis.error_curve(trainer.run) or (np.zeros(0), np.zeros(0))
-        return Series(steps, errors, colour, label)
-    curve = trainer.state.curve
-    return Series(curve.episodes, _column(curve, kind), colour, label)
+        points = Points(*trainer.analysis.error_curve(trainer.run) or NO_POINTS)
+    elif trainer.state.settings.plans:
+        points = NO_POINTS
+    elif choice := choice_in(kind):
+        points = in_its_unit(kind, trainer.analysis.choice_curve(trainer.run, choice) or NO_POINTS)
+    else:
+        points = kept_curve(trainer.state, kind)
+    return Series(points.x, points.y, colour, label)
 
 
 def curve_lines(
     trainers: Sequence[Trainer], kind: str, palette: Palette, width: int, height: int, titled: bool
 ) -> list[Line]:
-    first, alone = trainers[0], len(trainers) == 1
+    first, alone, choice = trainers[0], len(trainers) == 1, choice_in(kind)
+    by_episode, curve = kind in BY_EPISODE or choice is not None, first.state.curve
     if kind == "error" and alone and isinstance(reason := first.analysis.target_policy(first.state), str):
         return paragraph(reason, width, palette.muted)
     series = [
         _series(trainer, kind, colour, "" if alone else name_of(trainer, trainers))
         for trainer, colour in zip(trainers, palette.series, strict=False)
     ]
-    if kind != "error":
+    if by_episode:
         raw, series = series, [replace(one, y=smoothed(one.y, len(one.y) // SMOOTHING_SHARE)) for one in series]
         if alone and len(raw[0].y) >= 2 * SMOOTHING_SHARE:
             series.insert(0, replace(raw[0], colour=mix(palette.frame, raw[0].colour, 0.1)))
     for trainer, colour in zip(trainers, palette.series, strict=False):
-        if (ghost := trainer.run.ghost) is not None and kind != "error":
+        if (ghost := trainer.run.ghost) is not None and kind in BY_EPISODE:
             before = smoothed(_column(ghost, kind), len(ghost.episodes) // SMOOTHING_SHARE)
             series.insert(
                 len(series) - len(trainers), Series(ghost.episodes, before, mix(palette.muted, colour, 0.15), "before")
@@ -61,6 +70,11 @@ def curve_lines(
     if exact and kind == "length" and not first.state.world.drifts:
         best = first.state.world.shortest_path
     name = "exact" if first.state.settings.predicts else "best policy" if kind == "return" else "shortest"
+    if kind == "error" and alone and first.state.basis and (nearest := first.analysis.nearest(first.state)) is not None:
+        reference = first.analysis.reference(first.state)
+        best, name = reference.rms(nearest, reference.q) if reference else None, "least possible"
+    changes = wall_changes(first.state.world, *((curve.episodes, curve.lengths) if by_episode else ()))
+    axis = ("episode", f"% {choice}") if choice else AXES[kind]
     return plot(
         series,
         palette,
@@ -68,26 +82,18 @@ def curve_lines(
         height,
         best=best,
         best_name=name,
-        changes=_wall_changes(first.state, by_episode=kind != "error"),
-        title=AXES[kind][titled].replace("step", "sweep" if first.state.settings.plans else "step"),
-        from_first=kind != "error",
-        trim=kind != "error",
-        from_zero=kind == "error",
-        empty="No episode has finished yet",
+        changes=() if first.state.settings.plans else changes,
+        title=axis[titled].replace("step", "sweep" if first.state.settings.plans else "step"),
+        from_first=by_episode,
+        trim=kind in BY_EPISODE,
+        from_zero=kind == "error" or choice is not None,
+        empty="No finished episode has been there" if choice else "No episode has finished yet",
     )
 
 
-def _wall_changes(state: LearnerState, by_episode: bool) -> Sequence[float]:
-    """As moves, or as the first episodes that began after so many."""
-    moves, curve = () if state.settings.plans else state.world.level.wall_changes, state.curve
-    if not by_episode:
-        return moves
-    ends = np.cumsum(curve.lengths * np.diff(curve.episodes, prepend=0))
-    return [curve.episodes[at] + 1 for at in ends.searchsorted(moves) if at < len(ends)]
-
-
 def spark_line(trainers: Sequence[Trainer], kind: str, palette: Palette, width: int) -> Line:
-    line, room = [muted(f" {kind} ")], (width - len(kind) - 2) // len(trainers)
+    name = f"% {choice}" if (choice := choice_in(kind)) else kind.removeprefix("cumulative-")
+    line, room = [muted(f" {name} ")], (width - len(name) - 2) // len(trainers)
     for trainer, colour in zip(trainers, palette.series, strict=False):
         series = _series(trainer, kind, colour)
         latest = f" {plain(series.y[-1], 3)} ".ljust(7) if len(series.y) else ""

@@ -78,7 +78,10 @@ def _table(state: LearnerState, at: int, reference: ReferenceValues | None, pale
     actions = np.flatnonzero(state.world.allowed[at])
     q = state.q[at, actions]
     tried, room = not state.settings.plans, min(16, width - 10 - 8 * (reference is not None) - 8)
-    heading = f"{'Q':>9} {' ' * room}{'   exact' if reference else ''}{' updates' if tried else ''}"
+    bonuses = state.settings.bonus / (1 + state.tables["tries"][at]) if state.settings.bonus else None
+    room = room if bonuses is None else max(room, 7)
+    middle = "" if bonuses is None else "+ bonus"
+    heading = f"{'Q':>9} {middle.ljust(room)}{'   exact' if reference else ''}{' updates' if tried else ''}"
     lines: list[Line] = [[muted(heading)]]
     for action, value in zip(actions.tolist(), q.tolist(), strict=True):
         best, spread = value == q.max(), q.max() - q.min()
@@ -86,7 +89,10 @@ def _table(state: LearnerState, at: int, reference: ReferenceValues | None, pale
         glyph = "■" if state.world.is_exit[at] else state.world.actions[action].glyph
         length = bar(0.1 + 0.9 * (value - q.min()) / spread if spread else 0, room)
         line = [Span(f"{glyph} {fitted(value, 7):>7} ", ink, flags=BOLD * best)]
-        line.append(Span(length, ink if best else palette.frame))
+        if bonuses is None:
+            line.append(Span(length, ink if best else palette.frame))
+        else:
+            line.append(Span(f"+ {fitted(bonuses[action], 5)}".ljust(room), palette.agent))
         if reference:
             ink = palette.good if reference.solution.best[at, action] else palette.muted
             line.append(Span(f"{fitted(reference.q[at, action], 7):>8}", ink))

@@ -148,11 +148,12 @@ def terms_of(update: Update, state: LearnerState, rule: Rule, palette: Palette) 
     entry = f"{table}(s)" if settings.predicts else f"{table}(s,{name(update.state, update.action)})"
     new = update.by_the_rule if update.kind == AGAINST else update.new
     old = Term(table, update.old, palette.updated)
-    result, alpha = Term(entry, new, palette.updated, BOLD), Term("α", update.alpha, palette.text)
-    return [result, " ← ", old, " + ", alpha, " × (", *_target(update, state, rule, palette), " − ", old, ")"]
+    result = Term(entry, new, palette.updated, BOLD)
+    alpha = Term("α" if update.trace == 1 else "α × share", update.alpha * update.trace, palette.text)
+    return [result, " ← ", old, " + ", alpha, " × (", *target_terms(update, state, rule, palette), " − ", old, ")"]
 
 
-def _target(update: Update, state: LearnerState, rule: Rule, palette: Palette) -> list[Term | str]:
+def target_terms(update: Update, state: LearnerState, rule: Rule, palette: Palette) -> list[Term | str]:
     paid = reward_colour(update.rewards, palette)
     if update.kind == BY_STUDENT or not update.has_working:
         return [Term("implied target" if update.kind == BY_STUDENT else "target", update.target, palette.ahead)]

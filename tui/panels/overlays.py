@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.algorithms.registry import Keeps
-from engine.arrays import Floats
+from engine.analysis import curves
+from engine.arrays import Floats, Ints
 from engine.events import CAUGHT, ENDED, FELL, WARPED, WON
 from engine.level.level import Cell, Kind
 from engine.run.state import LearnerState
 from engine.runtime.agent import NO_ACTION
 from engine.runtime.recording import PLANNED
+from engine.world.world import NO_STATE
+from tui.panels.features import feature_numbers, features_at, spread_tints
 from tui.panels.layers import agents_layer, agents_state
 from tui.render.board.layer import BoardLayer
 from tui.render.board.route import Leg, path_in
@@ -21,8 +24,12 @@ from tui.session.effects import creatures_after, heading_of
 from tui.session.trainer import Trainer
 
 VALUE_OVERLAYS = ("values", "Q-values", "visits", "exact values", "error", "no values")
-NEED_REFERENCE = ("exact values", "error")
-CURVES = ("return", "length", "error")
+# With features, these come after the error. The first two are its parts.
+UNLEARNT, UNREPRESENTABLE, FEATURE = FEATURE_OVERLAYS = "not yet learnt", "beyond the features", "feature"
+ERRORS = ("error", UNLEARNT, UNREPRESENTABLE)
+NEED_REFERENCE = ("exact values", *ERRORS)
+ACTION = "action"  # the curve of one action, at the chosen cell
+CURVES = (*curves.CURVES, ACTION)
 MOST_LIT = 2000
 
 
@@ -38,6 +45,8 @@ class Overlays:
     wrong: bool = False
     curve: str = CURVES[0]
     pinned: int | None = None  # the layer to show, in place of the agent's
+    feature: int = 0  # counts round those of the chosen cell
+    action: int = 0  # likewise
 
     def layer_of(self, state: LearnerState, blurred: bool, lingers: bool) -> int:
         """A run that is too fast to follow, or a planner, is shown in one layer from the start of an episode."""
@@ -53,8 +62,35 @@ class Overlays:
         shown = {"Q-values": "q-values", "no values": "arrows"}.get(self.shown_in(scene))
         return shown or ("both" if self.arrows else "values")
 
-    def next_values(self, scene: Scene | None, direction: int = 1) -> None:
-        self.values = cycled(VALUE_OVERLAYS, self.shown_in(scene), direction)
+    def next_values(self, scene: Scene | None, direction: int = 1, has_features: bool = False) -> None:
+        shown = self.shown_in(scene)
+        more = FEATURE_OVERLAYS if has_features or shown in FEATURE_OVERLAYS else ()
+        self.values = cycled((*VALUE_OVERLAYS[:-1], *more, VALUE_OVERLAYS[-1]), shown, direction)
+
+    def next_feature(self) -> None:
+        self.values, self.feature = FEATURE, self.feature + (self.values == FEATURE)
+
+    def next_action(self) -> None:
+        self.curve, self.action = ACTION, self.action + (self.curve == ACTION)
+
+    def feature_in(self, state: LearnerState, cursor: Cell | None, layer: int) -> int | None:
+        """The one to show: a feature of the cursor's cell, or else of the agent's."""
+        if self.values != FEATURE or state.basis is None:
+            return None
+        at = state.world.state_of(
+            cursor or state.world.cell_of(state.moved.state if state.moved else state.now.state), layer
+        )
+        features = features_at(state.basis, state.world.states_in(layer).start if at == NO_STATE else at)
+        return features[self.feature % len(features)]
+
+    def curve_in(self, state: LearnerState, cursor: Cell | None) -> str:
+        """By its name after `--curve`. An action is one of those at the cursor, or else at the start."""
+        if self.curve != ACTION:
+            return self.curve
+        world = state.world
+        at = np.append(np.flatnonzero((world.cells == (cursor or -1)).all(axis=1)), world.starts)[0]
+        actions = np.flatnonzero(world.allowed[at])
+        return curves.Choice(world.cell_of(at), world.actions[actions[self.action % len(actions)]].name).curve
 
     def toggle(self, name: str) -> None:
         setattr(self, name, not getattr(self, name))
@@ -82,15 +118,18 @@ def scene_of(
     """
     state, learnt = trainer.state, learnt_numbers(trainer.state)
     reference = trainer.analysis.reference(state) if overlays.needs_reference else None
-    numbers = _numbers(overlays.values, state, learnt, reference.q if reference else None)
+    nearest = trainer.analysis.nearest(state) if overlays.values in (UNLEARNT, UNREPRESENTABLE) else None
+    numbers = _numbers(overlays.values, state, learnt, reference.q if reference else None, nearest)
     arrows = learnt
     if state.settings.rule.keeps is Keeps.POLICY:
         arrows = Numbers(best=state.sweep.chances > 0)
     if reference and overlays.values == "exact values" and not state.settings.predicts:
         arrows = Numbers.solved(reference.solution)
     layer = BoardLayer.of(state.world, overlays.layer_of(state, blurred, lingers))
+    if state.basis and (feature := overlays.feature_in(state, cursor, layer.number)) is not None:
+        numbers, arrows = feature_numbers(state.basis, feature), Numbers()
     scene = Scene(layer, numbers, arrows if overlays.arrows else None, cursor=cursor)
-    if reference and arrows is learnt and (overlays.wrong or overlays.values == "error"):
+    if reference and arrows is learnt and (overlays.wrong or overlays.values in ERRORS):
         scene = replace(scene, wrong=~reference.solution.best)
     if overlays.path and arrows is learnt:
         scene = replace(scene, path=path_in(greedy_legs(trainer, blurred, lingers), layer.contents))
@@ -99,6 +138,8 @@ def scene_of(
     if state.world.layers[agents_layer(state, lingers and not blurred)].progress != layer.contents.progress:
         return scene  # the agent is not here
     glows = [] if blurred and trainer.run.is_over else _glows(state, layer.number, palette)
+    if not blurred and overlays.values != FEATURE:
+        glows += spread_tints(state, layer.number, palette)
     if lingers and not blurred and state.moved and state.moved.events & CAUGHT:
         scene = replace(scene, creatures=creatures_after(state.world, state.moved))
     scene = replace(scene, agent=_figure(state, lingers and not blurred), tints=glows)
@@ -137,7 +178,10 @@ def learnt_numbers(state: LearnerState) -> Numbers:
     return Numbers(values=state.q[:, 0], visits=visits) if state.settings.predicts else Numbers(state.q, visits=visits)
 
 
-def _numbers(overlay: str | None, state: LearnerState, learnt: Numbers, exact: Floats | None) -> Numbers | None:
+def _numbers(
+    overlay: str | None, state: LearnerState, learnt: Numbers, exact: Floats | None, nearest: Floats | None
+) -> Numbers | None:
+    """`nearest` is as near to `exact` as the learner's values can be."""
     if overlay is None:
         return learnt
     if overlay in ("Q-values", "values"):
@@ -149,22 +193,32 @@ def _numbers(overlay: str | None, state: LearnerState, learnt: Numbers, exact: F
     table = None if state.settings.predicts else exact
     if overlay == "exact values":
         return Numbers(table, exact[:, 0] if table is None else None)
-    return Numbers(state.q, exact=exact, shows_q=False if table is None else None)
+    own, other = {UNLEARNT: (state.q, nearest), UNREPRESENTABLE: (nearest, exact)}.get(overlay, (state.q, exact))
+    return None if own is None or other is None else Numbers(own, exact=other, shows_q=False if table is None else None)
 
 
 def _glows(state: LearnerState, layer: int, palette: Palette) -> list[Tint]:
-    """Live traces, the cells of an n-step target, and the cells that planning has just updated."""
+    """Live traces, the cells of an n-step target, the cells that planning has just updated, and those in its queue."""
     states, strengths = state.live_traces()
     if not len(states):
         planned = [update.state for update in state.updates if update.kind == PLANNED]
         states = np.array(planned, dtype=int) if planned else state.spanned_states()
         strengths = np.full(len(states), 0.7)
+    queued, _, priorities = state.queued()
+    urgency = 0.15 + 0.85 * priorities / priorities.max(initial=1e-300)
+    return [
+        *_lit(state, layer, queued[::-1], urgency[::-1], palette.ahead),
+        *_lit(state, layer, states, strengths, palette.glow),
+    ]
+
+
+def _lit(state: LearnerState, layer: int, states: Ints, strengths: Floats, colour: int) -> list[Tint]:
     progress = state.world.layers.progress_numbers
     is_here = progress[state.world.layer_of[states]] == progress[layer]
     states, strengths = states[is_here], strengths[is_here]
     if not len(states):
         return []
-    return [Tint(state.world.cells[states[-MOST_LIT:]], 0.6 * np.sqrt(strengths[-MOST_LIT:]), palette.glow)]
+    return [Tint(state.world.cells[states[-MOST_LIT:]], 0.6 * np.sqrt(strengths[-MOST_LIT:]), colour)]
 
 
 def _marks(state: LearnerState, palette: Palette) -> list[Mark]:

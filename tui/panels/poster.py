@@ -1,7 +1,7 @@
 """The latest update for a projector: the story, and the equation with its numbers drawn large if there is room."""
 
-from tui.panels.move import equation, story, terms_of
-from tui.panels.update import rule_shown, update_lines
+from tui.panels.move import equation, story
+from tui.panels.update import shown_terms, update_lines
 from tui.render.lines import BOLD, Line, Span, centred, width_of
 from tui.render.palette import Palette
 from tui.render.surface import half_blocks
@@ -22,7 +22,7 @@ LARGE_ROWS = 3
 def poster_lines(trainer: Trainer, palette: Palette, width: int, height: int) -> list[Line]:
     state = trainer.state
     if height > 2 + LARGE_ROWS and not state.settings.plans and state.moved and state.updates:
-        terms = terms_of(state.updates[0], state, rule_shown(trainer), palette)
+        terms = shown_terms(trainer, palette)
         for digits in (4, 3):
             if (lines := _enlarged(*equation(terms, digits))) and width_of(lines[0]) <= width:
                 return [centred(line, width) for line in (story(state.world, state.moved, palette), [], *lines)]

@@ -14,7 +14,8 @@ from engine.runtime.recording import AGAINST, BY_STUDENT, PLANNED
 from engine.runtime.records import Update
 from engine.wording import counted, plain, signed
 from engine.world.world import NO_STATE
-from tui.panels.move import action_name, entry_name, equation, story, terms_of
+from tui.panels.features import spread_words, weight_terms
+from tui.panels.move import Term, action_name, entry_name, equation, story, terms_of
 from tui.render.lines import Line, Span, bold, gap, joined, labelled, muted, width_of
 from tui.render.palette import Palette
 from tui.session.trainer import Trainer
@@ -24,11 +25,18 @@ PLANNED_SHOWN = 6
 
 
 def update_lines(
-    trainer: Trainer, cursor: Cell | None, palette: Palette, width: int, height: int, contrasts_rules: bool = True
+    trainer: Trainer,
+    cursor: Cell | None,
+    palette: Palette,
+    width: int,
+    height: int,
+    contrasts_rules: bool = True,
+    layer: int = 0,
 ) -> list[Line]:
+    """`layer` is the one that the cursor is in."""
     state = trainer.state
     if state.settings.plans:
-        return _sweep_lines(state, cursor, palette)
+        return _sweep_lines(state, NO_STATE if cursor is None else state.world.state_of(cursor, layer), palette)
     if state.moved is None:
         waiting = "No move yet." if state.now.step == 0 else "No move since the change."
         return [[muted(f"{waiting} Press n for one step, or space to play.")]]
@@ -55,9 +63,15 @@ def rule_shown(trainer: Trainer) -> Rule:
     return trainer.against if is_checked and trainer.against else trainer.state.settings.rule
 
 
+def shown_terms(trainer: Trainer, palette: Palette) -> list[Term | str]:
+    """Of the latest update. With features it is a weight that changes."""
+    state = trainer.state
+    return (weight_terms if state.basis else terms_of)(state.updates[0], state, rule_shown(trainer), palette)
+
+
 def _equation_lines(trainer: Trainer, update: Update, palette: Palette, width: int) -> tuple[Line, Line]:
     """The most exact form that leaves room for the target and the TD error."""
-    terms = terms_of(update, trainer.state, rule_shown(trainer), palette)
+    terms = shown_terms(trainer, palette)
     is_rounding = 0 < abs(update.error) < ROUNDING * abs(update.old)
     # Enough digits to see the value change, where a few more will do it.
     telling = next((digits for digits in range(4, 8) if plain(update.old, digits) != plain(update.new, digits)), 4)
@@ -74,17 +88,19 @@ def _equation_lines(trainer: Trainer, update: Update, palette: Palette, width: i
 def _why_no_update(state: LearnerState) -> str:
     if state.settings.rule.keeps is Keeps.WINDOW:
         return f"No update yet: the target needs {state.settings.n} rewards, and has {state.now.kept}."
+    if state.settings.rule.keeps is Keeps.QUEUED_MODEL:
+        return f"No update: its TD error is within θ = {plain(state.settings.theta)}, and the queue is empty."
     if state.moved and state.moved.events & TRUNCATED:
         return "No update: a cut episode has no return, so Monte Carlo drops it."
     return f"No update until the episode ends. {counted(state.now.kept, 'move')} waiting for the return."
 
 
-def _sweep_lines(state: LearnerState, cursor: Cell | None, palette: Palette) -> list[Line]:
+def _sweep_lines(state: LearnerState, chosen: int, palette: Palette) -> list[Line]:
     if state.now.step == 0:
         return [[muted("No sweep yet. Press n for one, or space to play.")]]
     world, sweep, gamma = state.world, state.sweep, plain(state.settings.gamma)
     change = np.abs(sweep.values - sweep.before)
-    at = int(change.argmax()) if cursor is None or world.state_at[cursor] == NO_STATE else int(world.state_at[cursor])
+    at = int(change.argmax()) if chosen == NO_STATE else chosen
     improved, value = int(sweep.improved), bold(plain(sweep.values[at]), palette.updated)
     changed = f"{counted(int((change > 0).sum()), 'value')}, by at most {plain(change.max(), 3)}"
     words = f"Sweep {state.now.step:,} changed {changed if change.any() else 'nothing'}."
@@ -92,6 +108,8 @@ def _sweep_lines(state: LearnerState, cursor: Cell | None, palette: Palette) -> 
         words += f" Then {counted(improved, 'cell')} took a better action." if improved else " No action is better."
     elif state.settings.rule.keeps is Keeps.POLICY:
         words += " It evaluates the arrows shown."
+    if world.layers.describe(world.layer_of[at]):
+        words += f" Shown: {world.describe(at)}."
     entry = Span(f"V({place(world.cell_of(at))})", palette.updated)
     if state.settings.rule.keeps is not Keeps.POLICY:
         action = int(state.q[at].argmax())
@@ -122,6 +140,10 @@ def _aside(trainer: Trainer, palette: Palette, width: int, contrasts_rules: bool
 def _other_updates(state: LearnerState, update: Update, width: int) -> tuple[str, str] | None:
     settings, keeps, entry = state.settings, state.settings.rule.keeps, entry_name(state, update)
     others = state.moved.logged - 1 if state.moved else 0
+    if state.basis:
+        return spread_words(state, update)
+    if keeps is Keeps.QUEUED_MODEL:
+        return _sweeping(state, entry, others, width)
     if keeps is Keeps.EPISODE:
         return (
             f"for {entry}, and {others:,} more",
@@ -139,11 +161,25 @@ def _other_updates(state: LearnerState, update: Update, width: int) -> tuple[str
             f"{entry_name(state, one)} {plain(one.old, 3)} to {plain(one.new, 3)}" for one in largest[:PLANNED_SHOWN]
         ]
         lead = f"Then {counted(others, 'update')} from memory (lit)"
+        if keeps is Keeps.TIMED_MODEL and largest:
+            lead += f", with bonuses κ√τ up to {plain(max(one.rewards - one.reward for one in largest), 2)}"
         forms = (f"{lead}: {';  '.join(told[:count])}" for count in range(len(told), 0, -1))
         return f"+{others:,} planned", next((form for form in forms if len(form) <= width), f"{lead}.")
     if keeps is Keeps.TWO_TABLES:
         return "", "One table picks the next action and the other values it. The board shows their mean."
     return None
+
+
+def _sweeping(state: LearnerState, entry: str, others: int, width: int) -> tuple[str, str]:
+    world, (states, actions, priorities) = state.world, state.queued()
+    waiting = [
+        f"{place(world.cell_of(at))} {action_name(world, at, action)} {plain(priority, 2)}"
+        for at, action, priority in zip(states[:PLANNED_SHOWN], actions, priorities, strict=False)
+    ]
+    lead = f"From the queue: {entry}" + (f", then {others:,} more (lit)." if others else ".")
+    rest = f"{lead} {len(states):,} still queued" if waiting else f"{lead} It is now empty"
+    forms = (f"{rest}: {';  '.join(waiting[:count])}" for count in range(len(waiting), 0, -1))
+    return f"for {entry}, {len(states):,} queued", next((form for form in forms if len(form) <= width), f"{rest}.")
 
 
 def _other_rules(trainer: Trainer, palette: Palette) -> Aside:

@@ -89,6 +89,18 @@ def final(result: Result) -> Estimate:
     return Estimate.last_of(result.evaluations)
 
 
+def overall(result: Result) -> Estimate:
+    return Estimate.last_of(result.overall)
+
+
+def overall_error(result: Result) -> Estimate:
+    return Estimate.last_of(result.overall_evaluation)
+
+
+def total(result: Result) -> Estimate:
+    return Estimate.last_of(result.total)
+
+
 def finished(result: Result) -> float:
     """The share of runs whose last greedy trial came to an end."""
     return float(result.evaluations.count[-1] / result.runs)
@@ -100,17 +112,22 @@ def shared_best(results: Iterable[Result]) -> float | None:
     return bests.pop() if len(bests) == 1 else None
 
 
-def table_row(result: Result) -> dict[str, str]:
-    predicts, last = result.settings.predicts, final(result)
+def table_row(result: Result, averages_all: bool = False) -> dict[str, str]:
+    predicts, last, level = result.settings.predicts, final(result), result.configuration.world.level
+    has_goal = level.can_be_won or not level.endless
     greedy = _with_interval(last) if last.ci95 > ROUNDING * abs(last.mean) else _number(last.mean)
     greedy += f" ({percent(finished(result))} finish)" if finished(result) < 1 else ""
     return {
         "agent": printable(result.label),
-        "late return": _with_interval(late(result)),
+        "total reward": _with_interval(total(result)) if result.settings.steps else MISSING,
+        "late return": MISSING if averages_all else _with_interval(late(result)),
+        "mean return": _with_interval(overall(result)) if averages_all else MISSING,
+        "mean RMS error": _with_interval(overall_error(result)) if predicts and averages_all else MISSING,
         "RMS error": _with_interval(last) if predicts else MISSING,
         "greedy return": MISSING if predicts else greedy,
-        "reaches goal": MISSING if predicts else percent(result.reaches_goal),
+        "reaches goal": MISSING if predicts or not has_goal else percent(result.reaches_goal),
         "solved": MISSING if predicts else percent(result.solved),
+        "diverged": percent(result.diverged) if result.settings.features and result.diverged else MISSING,
         "exact best": MISSING if predicts else _number(result.best_return),
     }
 
@@ -126,13 +143,22 @@ def _with_interval(estimate: Estimate) -> str:
 
 def late_span(configurations: Sequence[Configuration]) -> str:
     spans = {late_episodes(configuration.settings.episodes) for configuration in configurations}
-    return counted(spans.pop(), "episode") if len(spans) == 1 else "fifth of the episodes"
+    is_same = len(spans) == 1 and not configurations[0].settings.steps
+    return counted(spans.pop(), "episode") if is_same else "fifth of the episodes"
 
 
-def table_key(configurations: Sequence[Configuration]) -> Iterator[str]:
-    yield f"Late return: the mean over the last {late_span(configurations)}, exploring included, ± its 95% interval."
+def table_key(configurations: Sequence[Configuration], averages_all: bool = False) -> Iterator[str]:
+    if configurations[0].settings.steps:
+        yield "Total reward: all that a run collected within its budget of moves."
+    name, span = ("Mean", "all the episodes") if averages_all else ("Late", f"the last {late_span(configurations)}")
+    yield f"{name} return: the mean over {span}, exploring included, ± its 95% interval."
     if any(configuration.settings.predicts for configuration in configurations):
-        yield "RMS error: of V at the end, against the exact values of the policy followed."
+        mean = " Its mean is over the whole run." if averages_all else ""
+        yield f"RMS error: of V at the end, against the exact values of the policy followed.{mean}"
     if not all(configuration.settings.predicts for configuration in configurations):
         yield "Greedy return: of one last episode without exploring, over the runs in which it finished."
-        yield "Reaches goal: about as often as the best policy. Solved: and with nearly the best value too."
+        level = configurations[0].world.level
+        if level.endless and not level.can_be_won:
+            yield "Solved: with nearly the best value."
+        else:
+            yield "Reaches goal: about as often as the best policy. Solved: and with nearly the best value too."

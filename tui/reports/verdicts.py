@@ -10,9 +10,21 @@ from engine.experiment.batch import Result, late_episodes
 from engine.level.level import Kind, Level, place
 from engine.run.state import LearnerState
 from engine.wording import counted, percent, plain
-from tui.reports.results import Estimate, agent_name, by_agent, final, finished, key_name, late, swept_value
+from tui.reports.results import (
+    Estimate,
+    agent_name,
+    by_agent,
+    final,
+    finished,
+    full_name,
+    key_name,
+    late,
+    swept_value,
+    total,
+)
 
 NO_REMEDY = "Other settings were tried, but none of them solved it in the time allowed."
+LEFT_OUT = "Runs that diverged are left out of the scores, and count as not solved."
 FEWEST_RUNS = 10
 # The greedy return leaves out trials that never finish, so it says little unless most do.
 MOSTLY = 0.9
@@ -69,6 +81,9 @@ def conclusion(results: Sequence[Result]) -> str:
     kinds = {result.settings.predicts for result in results}
     if len(results) < 2 or len(kinds) > 1 or min(result.runs for result in results) < FEWEST_RUNS:
         return ""
+    if lost := [result for result in results if result.diverged_runs]:
+        worst = max(lost, key=lambda result: result.diverged)
+        return f"{full_name(worst.configuration)} diverged in {percent(worst.diverged)} of its runs. {LEFT_OUT}"
     if any(result.configuration.swept for result in results):
         return _of_sweep(results)
     return _of_predictions(results) if kinds == {True} else _of_control(results)
@@ -103,7 +118,14 @@ def _of_predictions(results: Sequence[Result]) -> str:
 def _of_control(results: Sequence[Result]) -> str:
     first, second, *_ = ranked = _ranked(results)
     if not any(result.reaching_runs or result.configuration.world.level.endless for result in results):
-        return f"No run learnt to reach the goal in {counted(first.settings.episodes, 'episode')}."
+        return f"No run learnt to reach the goal in {counted(*first.settings.budget)}."
+    most, next_most, *_ = sorted(results, key=lambda result: -result.total_reward)
+    if (
+        len({result.settings.steps for result in results}) == 1
+        and most.settings.steps
+        and total(most).is_above(total(next_most))
+    ):
+        return f"{_name(most)} collects more reward than {_name(next_most)} ({_against(total, most, next_most)})."
     for other in ranked[1:]:
         if late(first).is_above(late(other)) and _has_better_policy(other, first):
             return _paradox(other, first)
@@ -122,7 +144,7 @@ def _moves(result: Result) -> Estimate:
 def _quicker(level: Sequence[Result]) -> str:
     """Where only the goal pays, returns are equal and learning shows in the moves that it took."""
     first, second, *_ = sorted(level, key=_moves)
-    if first.reaches_goal < MOSTLY or not _moves(second).is_above(_moves(first)):
+    if first.settings.steps or first.reaches_goal < MOSTLY or not _moves(second).is_above(_moves(first)):
         return ""
     return (
         f"{_name(first)} and {_name(second)} are level in late return, but the first"

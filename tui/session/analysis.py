@@ -9,10 +9,18 @@ import numpy as np
 
 from engine import solver
 from engine.algorithms.registry import Rule
+from engine.analysis.curves import Choice, Points, choice_curve
 from engine.analysis.diagnosis import diagnose
 from engine.analysis.finding import Finding
 from engine.analysis.level_faults import level_faults
-from engine.analysis.reference import ReferenceValues, TargetPolicy, best_return, optimum_of, target_policy_of
+from engine.analysis.reference import (
+    ReferenceValues,
+    TargetPolicy,
+    best_return,
+    nearest_fit,
+    optimum_of,
+    target_policy_of,
+)
 from engine.analysis.remedies import Remedy, find_remedy
 from engine.arrays import Floats, Ints
 from engine.run.learner import Learner
@@ -61,6 +69,7 @@ class Analysis:
         self._answers: dict[str, BackgroundAnswer[Any]] = {}
         self._asked: set[str] = set()
         self._advising: Hashable = None
+        self._counting: Choice | None = None
 
     def take_behind(self) -> bool:
         """Whether an answer asked for since the last call is still to come."""
@@ -113,6 +122,24 @@ class Analysis:
             return None
         subject = target_policy.world, target_policy.gamma, target_policy.follow
         return self._ask("reference", state, subject, target_policy, lambda: partial(_reference, target_policy))
+
+    def nearest(self, state: LearnerState) -> Floats | None:
+        """The values nearest to the exact ones that the learner can hold. A table can hold those themselves."""
+        reference, basis = self.reference(state), state.basis
+        if reference is None or basis is None:
+            return reference.q if reference else None
+        subject = reference.policy.world, basis
+        return self._ask(
+            "nearest", state, subject, reference, lambda: partial(nearest_fit, reference, basis), quick_states=0
+        )
+
+    def choice_curve(self, run: Run, choice: Choice) -> Points | None:
+        def prepare() -> Callable[[], Points]:
+            return partial(choice_curve, run.fork(), choice, lambda: self._counting != choice)
+
+        self._counting = choice
+        key = run.state.now.episode, None if self.busy else self.moment
+        return self._ask("choice", run.state, choice, key, prepare, quick_states=0, rest=0.5)
 
     def error_curve(self, run: Run) -> tuple[Ints, Floats] | None:
         """Steps and the RMS error at each, against today's exact values."""

@@ -15,9 +15,9 @@ from engine.analysis.reference import ReferenceValues
 from engine.events import CAUGHT, TOOK, WARPED
 from engine.level.level import Cell, place
 from engine.run.run import Run
-from engine.runtime.recording import FIRST_HALF, PLANNED, SECOND_HALF, TRACED
+from engine.runtime.recording import FIRST_HALF, PLANNED, SECOND_HALF, SPREAD, TRACED
 from engine.runtime.records import Update
-from engine.wording import counted, fitted
+from engine.wording import counted, fitted, plain
 from engine.world.world import World
 from tui.panels.layers import agents_layer
 from tui.render.lines import Line
@@ -101,6 +101,9 @@ class Why(Dialog[int]):
             return "Every sweep updates it. Step back with b to see each one's working."
         if not history.updates:
             return "Never updated: this is still its initial value."
+        if shared := sum(update.kind == SPREAD for _, update in history.updates):
+            among = f"its {count}" if history.complete else f"the latest {count}"
+            return f"In {shared:,} of {among}, it moved because a cell that shares its features was updated:"
         if history.complete:
             return f"All {count}, latest first:"
         return f"The latest {count}; jump to the last of them for more:"
@@ -131,6 +134,8 @@ def _cells(world: World, update: Update) -> list[Text]:
     ahead = "the end" if update.ahead_state == world.end else place(world.cell_of(update.ahead_state))
     deed = next((words for event, words in DEEDS.items() if update.events & event and update.span == 1), "then")
     source = SOURCES.get(update.kind) or f"r {fitted(update.rewards, 5)}, {deed} {ahead}"
+    if update.kind == SPREAD:
+        source = f"{plain(100 * update.trace, 2)}% of {place(world.cell_of(update.state))}'s update"
     values = fitted(update.old, 7), fitted(update.target, 7), fitted(update.alpha, 5), fitted(update.new, 7)
     numbers = f"{update.step:,}", f"{update.episode:,}", *values
     return [*(Text(number, justify="right") for number in numbers), Text(f"  {source}")]

@@ -6,12 +6,13 @@ from functools import partial
 
 import numpy as np
 
+from engine.analysis.curves import Points
 from engine.experiment.batch import Result
 from engine.experiment.configurations import Configuration
 from tui.render.lines import Line, Span, highlight, width_of
 from tui.render.palette import Palette
 from tui.render.plot import BRAILLE, Series, plot
-from tui.reports.charts import Chart, Points
+from tui.reports.charts import Chart
 from tui.reports.results import by_agent, key_name, shared_best, swept_value
 
 
@@ -56,6 +57,7 @@ def chart_lines(
     lines = sorted(by_agent(shown).items(), key=lambda line: line[0] == chosen.name)
     points = {name: _points(chart, line, values) for name, line in lines}
     series = [Series(x, y, colour_of(numbers[name], palette), band=band) for name, (x, y, band) in points.items()]
+    by_move = chart.by_move and bool(chosen.settings.steps)
     draw = partial(
         plot,
         palette=palette,
@@ -63,7 +65,8 @@ def chart_lines(
         height=size[1],
         best=shared_best(shown) if chart.best else None,
         ticks=values if chart.score else (),
-        title="episode",
+        title="move" if by_move else "episode",
+        changes=chosen.world.level.wall_changes if by_move else (),
         trim=chart.trim,
         empty=chart.empty if shown else Chart.empty,
     )
@@ -81,7 +84,7 @@ def _points(chart: Chart, line: Sequence[Result], values: Sequence[str]) -> Poin
     scores = {swept_value(result.configuration): chart.score(result) for result in line}
     # An agent that has no use for the swept option is the same at every value.
     means, bands = np.array([scores.get(value, scores.get(None, (np.nan, np.nan))) for value in values]).T
-    return np.arange(float(len(values))), means, bands
+    return Points(np.arange(float(len(values))), means, bands)
 
 
 def _with_badges(

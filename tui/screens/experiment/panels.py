@@ -93,7 +93,17 @@ def _widths(names: Sequence[str], figures: Sequence[Mapping[str, str]], width: i
     """Of the names, of the columns that fit, and of the bar. A number is shown whole or not at all."""
     longest = max(map(len, names))
     room, widths = width - 4 - min(longest, SHORTEST_NAME), {}
-    for column in ("RMS error", "late return", "solved", "reaches goal", "greedy return", "runs", "exact best"):
+    for column in (
+        "RMS error",
+        "diverged",
+        "total reward",
+        "late return",
+        "solved",
+        "reaches goal",
+        "greedy return",
+        "runs",
+        "exact best",
+    ):
         texts = [row[column] for row in figures]
         size = max(map(len, [column, *texts]))
         spare = max(longest - SHORTEST_NAME, 0) + 4 * SHORTEST_BAR if column == "exact best" else 0

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from engine.wording import counted, plain, spelt
 from tui.panels.bars import name_of
-from tui.panels.overlays import Overlays
+from tui.panels.features import error_line
+from tui.panels.overlays import ERRORS, Overlays
 from tui.render.lines import Line, Span, bold, flowed, headed, indented, muted, packed
 from tui.render.palette import Palette
 from tui.reports.verdicts import NO_REMEDY, headline, is_cautious, worth
@@ -46,6 +47,9 @@ def urgent(session: Session, palette: Palette) -> Iterator[Line]:
 def remarks(session: Session, overlays: Overlays, palette: Palette) -> list[Line]:
     trainer, exact = session.trainer, session.trainer.analysis.exact(session.trainer.state)
     said: list[Line] = [[muted(_reference(trainer))]] if overlays.needs_reference else []
+    if overlays.values in ERRORS and trainer.state.basis:
+        reference, nearest = trainer.analysis.reference(trainer.state), trainer.analysis.nearest(trainer.state)
+        said[:0] = [error_line(trainer.state, reference, nearest, palette)] if reference and nearest is not None else []
     explained = _explanation(trainer, palette)
     if session.is_over and not session.is_busy:
         said += _results(session, palette) + explained
@@ -107,6 +111,8 @@ def _reference(trainer: Trainer) -> str:
 
 def _result(trainer: Trainer, palette: Palette) -> Line:
     state, exact, report = trainer.state, trainer.analysis.exact(trainer.state), trainer.analysis.report(trainer.state)
+    if state.has_diverged:
+        return [bold("Diverged. ", palette.bad)]
     if state.settings.predicts or exact is None or report is None:
         return [bold("Done. ")]
     verdict, cause = report

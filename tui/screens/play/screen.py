@@ -59,6 +59,8 @@ class PlayScreen(GameScreen):
         KeyAction("p", "p", "Greedy path on, off", lambda s: s.view.overlays.toggle("path"), LOOK),
         KeyAction("w", "w", "Wrong arrows on, off", lambda s: s.view.overlays.toggle("wrong"), LOOK),
         KeyAction("c", "c", "Next curve", lambda s: s.view.overlays.next_curve(), LOOK),
+        KeyAction("C", "C", "Curve of a cell's next action", lambda s: s.view.overlays.next_action(), LOOK),
+        KeyAction("F", "F", "Show a cell's next feature", lambda s: s.view.next_feature(), LOOK),
         KeyAction("z", "z", "Zoom in", lambda s: s.view.zoom(1), LOOK),
         KeyAction("Z", "Z", "Zoom out", lambda s: s.view.zoom(-1), LOOK),
         KeyAction("P", "P", "Present, for a projector", lambda s: s.view.toggle_presenting(), LOOK),
@@ -81,6 +83,7 @@ names the rest. A brighter tile has a higher value, and each of its sides has th
 Arrows: each cell's best action. Several heads, or ✣, are a tie, and · is unvisited. The gold line is the greedy path. \
 Red, underlined arrows are not among the exact best.
 Numbers: the orange one has just been updated, from the violet one. They have the same colours in the equation.
+Light: lit cells shared in the update, by features, traces or planning. Violet ones moved the other way, or are queued.
 Layers: keys, coins, monsters and a passenger each change the values. The board shows the agent's layer, and the \
 small boards those along the greedy route.
 Time: click or drag the timeline. A change in the past starts a new future; the old curve stays as a ghost."""

@@ -12,6 +12,7 @@ from engine.actions import Action
 from engine.level.level import Cell, place
 from tui.navigation import Navigator
 from tui.panels import bars, curves
+from tui.panels.features import feature_line
 from tui.panels.frames import frame_of
 from tui.panels.inspector import inspector_line, inspector_lines
 from tui.panels.layers import Strip, next_on_route
@@ -92,7 +93,9 @@ class PlayView(Vertical):
     @property
     def curve_kind(self) -> str:
         """A planner plays no episodes, so its error is all that there is to plot."""
-        return "error" if all(one.state.settings.plans for one in self.session.trainers) else self.overlays.curve
+        if all(one.state.settings.plans for one in self.session.trainers):
+            return "error"
+        return self.overlays.curve_in(self.session.trainer.state, self.pointer.chosen)
 
     def update(self) -> None:
         """Before each frame is drawn."""
@@ -138,7 +141,17 @@ class PlayView(Vertical):
     # Looking about
 
     def next_values(self, direction: int) -> None:
-        self.overlays.next_values(self.boards[0].scene, direction)
+        self.overlays.next_values(self.boards[0].scene, direction, self._has_features)
+
+    def next_feature(self) -> None:
+        if self._has_features:
+            self.overlays.next_feature()
+        else:
+            self.session.say("This learner keeps a table. Choose features for it with s.")
+
+    @property
+    def _has_features(self) -> bool:
+        return any(trainer.state.basis for trainer in self.session.trainers)
 
     def next_layer_on_route(self) -> None:
         self._pin(next_on_route(self._legs, self.overlays.pinned))
@@ -224,6 +237,9 @@ class PlayView(Vertical):
             return [*packed(said, width, 1), *lines[1:]] if said else lines
         if self.pointer.cell is not None and self._plan.panels == "none":
             said.append(inspector_line(session.trainer.state, self.pointer.cell, palette, width - 2, self.shown_layer))
+        state = session.trainer.state
+        if (feature := self.overlays.feature_in(state, self.pointer.cell, self.shown_layer)) is not None:
+            said.append(feature_line(state, feature, palette))
         said += footnote.remarks(session, self.overlays, palette) or ([] if said else self._when_quiet())
         legend = self.boards[0].legend(palette)
         return footnote.shared_out(session, said, legend, self._update(palette, width, height), width, height)
@@ -233,10 +249,13 @@ class PlayView(Vertical):
         if self.is_presenting:
             return poster_lines(trainer, palette, width, height)
         if height < FULL_TEXT:
-            return indented(update_lines(trainer, self.pointer.cell, palette, width - 1, 3))
+            return indented(update_lines(trainer, self.pointer.cell, palette, width - 1, 3, layer=self.shown_layer))
         title = " Last sweep " if trainer.state.settings.plans else " Last update "
         rule = [Span("──", palette.frame), muted(title), Span("─" * (width - len(title) - 2), palette.frame)]
-        return [rule, *indented(update_lines(trainer, self.pointer.cell, palette, width - 2, 4))]
+        return [
+            rule,
+            *indented(update_lines(trainer, self.pointer.cell, palette, width - 2, 4, layer=self.shown_layer)),
+        ]
 
     def _curve_lines(self, palette: Palette, width: int, height: int) -> Sequence[Line]:
         return curves.curve_lines(

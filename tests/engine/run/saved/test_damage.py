@@ -133,7 +133,7 @@ def test_a_zip_that_python_cannot_open_is_not_a_saved_run(path):
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        (["version"], 3, r"newer gridtui \(format 4; this reads up to 3\); upgrade"),
+        (["version"], 4, r"newer gridtui \(format 4; this reads up to 3\); upgrade"),
         (["kind"], "other", DAMAGED),
         (["ghost"], 0, DAMAGED),
         (["states", -1, "now", "state"], 99, DAMAGED),

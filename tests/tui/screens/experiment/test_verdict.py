@@ -17,19 +17,9 @@ def result(agent, late, final, *, spread=0.0, runs=20, finished=20, solved=20, m
     noise = spread * (-1.0) ** np.arange(runs)
     evaluations = RunStatistics.of(np.where(np.arange(runs) < finished, final + noise, np.nan)[:, None])
     lengths = RunStatistics.of(np.full((runs, 2), float(moves)))
-    return Result(
-        configuration,
-        -13,
-        runs,
-        solved,
-        solved,
-        evaluations,
-        lengths,
-        np.array([500]),
-        evaluations,
-        RunStatistics.of(late + noise),
-        (),
-    )
+    scores, nothing = RunStatistics.of(late + noise), RunStatistics.of(np.zeros((runs, 0)))
+    first = configuration, -13, runs, solved, solved, evaluations, lengths, np.array([500]), evaluations, scores, ()
+    return Result(*first, 0, scores, scores, scores, np.zeros(0), nothing, nothing, None, nothing)
 
 
 def test_a_better_policy_that_scores_worse():
