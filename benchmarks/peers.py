@@ -3,6 +3,7 @@
 Each breaks ties at random, as gridtui does, and returns its Q-table so that its learning can be checked.
 """
 
+import math
 import os
 import random
 from bisect import bisect_right
@@ -11,6 +12,7 @@ from functools import partial
 import numpy as np
 
 ALPHA, EPSILON = 0.25, 0.1
+STEP_LIMIT = 200
 CORES = os.cpu_count()
 # One device for each core, and each loop compiled whole instead of dispatched an operation at a time.
 XLA_FLAGS = (
@@ -20,7 +22,7 @@ XLA_FLAGS = (
 
 
 def tables_of(world):
-    """By state, action and outcome. These levels have one start, and the same slip everywhere."""
+    """By state, action and outcome. These levels have the same slip everywhere, and one start if they have cliffs."""
     start = int(world.starts[0])
     return np.where(world.next_state < 0, start, world.next_state), world.reward, np.cumsum(world.chance[0])[:-1], start
 
@@ -67,7 +69,7 @@ def jax_table(world):
     def add(q, state, action, row, change):
         return jax.lax.dynamic_update_slice(q, (row[action] + change)[None, None], (state, action))
 
-    return jnp.zeros((world.end + 1, 4), jnp.float32), lambda q, state: q[state], add
+    return jnp.zeros((world.end + 1, world.action_count), jnp.float32), lambda q, state: q[state], add
 
 
 def jax_sparse(basis, scatters):
@@ -129,27 +131,35 @@ def jax_ways(world, moves, seeds, blank, read, add):
 
     after_of, reward_of, thresholds, start = tables_of(world)
     after_of, reward_of = jnp.asarray(after_of), jnp.asarray(reward_of, jnp.float32)
-    # By the set of best actions and a number below 12: one of them, each as often.
-    tied = [[action for action in range(4) if bits >> action & 1] or [0] for bits in range(16)]
-    pick = jnp.asarray([[best[number % len(best)] for number in range(12)] for best in tied])
+    actions, rows, starts = world.action_count, math.lcm(*range(1, world.action_count + 1)), jnp.asarray(world.starts)
+    # By the set of best actions and a number below `rows`: one of them, each as often.
+    tied = [[action for action in range(actions) if bits >> action & 1] or [0] for bits in range(1 << actions)]
+    pick = jnp.asarray([[best[number % len(best)] for number in range(rows)] for best in tied])
 
     def move(carry, bits):
         # The row is carried, and read after the write, or XLA would copy the whole table at every move.
-        q, state, row = carry
-        explores, number, drift = (bits & 1023) < round(1024 * EPSILON), (bits >> 10 & 2047) * 12 >> 11, bits >> 21
+        q, state, row, length = carry
+        explores, number, drift = (bits & 1023) < round(1024 * EPSILON), (bits >> 10 & 2047) * rows >> 11, bits >> 21
         best = row.max()
-        ties = sum((row[action] == best).astype(jnp.int32) << action for action in range(4))
-        action = pick[jnp.where(explores, 15, ties), number]
+        ties = sum((row[action] == best).astype(jnp.int32) << action for action in range(actions))
+        action = pick[jnp.where(explores, (1 << actions) - 1, ties), number]
         outcome = sum((drift >= round(2048 * threshold)).astype(jnp.int32) for threshold in thresholds)
         after = after_of[state, action, outcome]
         target = reward_of[state, action, outcome] + world.gamma * read(q, after).max()
         q = add(q, state, action, row, ALPHA * (target - row[action]))
-        state = jnp.where(after == world.end, start, after)
-        return (q, state, read(q, state)), None
+        if len(starts) == 1:
+            state = jnp.where(after == world.end, start, after)
+        else:  # as on Taxi, which has a step limit too, and no drift to spend these bits on
+            is_over = (after == world.end) | (length + 1 >= STEP_LIMIT)
+            state, length = (
+                jnp.where(is_over, starts[drift * len(starts) >> 11], after),
+                jnp.where(is_over, 0, length + 1),
+            )
+        return (q, state, read(q, state), length), None
 
     def run(key):
         # One draw of 32 bits decides a whole move.
-        first = blank, jnp.int32(start), jnp.zeros(4, jnp.float32)
+        first = blank, jnp.int32(start), jnp.zeros(actions, jnp.float32), jnp.int32(0)
         return jax.lax.scan(move, first, jax.random.bits(key, (moves,)))[0][0]
 
     keys = jax.random.split(jax.random.key(0), seeds)

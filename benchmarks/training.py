@@ -1,5 +1,8 @@
 """Training speed, beside the peers on the same work. Compiling is left out for everyone."""
 
+import time
+from functools import partial
+
 import gymnasium
 import numpy as np
 
@@ -8,7 +11,9 @@ from benchmarks import peers
 from benchmarks.common import level_file, show, timed
 from engine.experiment.configurations import configurations_of
 from engine.experiment.experiment import Experiment
+from engine.run.features import basis_of
 from engine.run.learner import Breakpoint
+from engine.run.pacing import Pacer
 from engine.run.starting import start
 from engine.settings import parse_agent, settle
 
@@ -91,6 +96,46 @@ def jax_speed(world, moves, seeds, only=None):
     return max(speeds)
 
 
+def by_processor_time(world, **options):
+    """Nanoseconds a move, of all threads together. The two sides take turns, so that other load falls on both alike."""
+    options, figures = {**SETTINGS, **options}, {}
+    basis = basis_of(world, options["features"]) if "features" in options else None
+
+    def ours(runs, moves):
+        configurations = configurations_of(world, {**options, "steps": moves}, [{}])
+        if runs == 1:
+            assert not engine.train(world, steps=moves, **options).diverged
+        else:
+            experiment = Experiment(configurations, runs, greedy_trials=False)
+            runner = experiment.runner_for(configurations[0])
+            assert runner.train(range(runs), Pacer(1), lambda: False).steps == runs * moves
+
+    for runs, moves in ((1, 1_000_000), (100, 20_000)):
+        sides = {"gridtui": partial(ours, runs, moves), **peers.jax_programs(world, moves, runs, basis)}
+        sides["gridtui"]()
+        for way in sides.keys() - {"gridtui"}:
+            check_learnt(sides[way]())
+        times = {side: [] for side in sides}
+        for side in [*sides] * REPEATS:
+            began = time.process_time()
+            sides[side]()
+            times[side].append((time.process_time() - began) / (runs * moves) * 1e9)
+        own, what = (
+            min(times.pop("gridtui")),
+            f"{world.level.name}, {options.get('features', 'table')}, {runs} × {moves:,} moves",
+        )
+        peer = min(map(min, times.values()))
+        figures |= {f"{what}, gridtui, ns": own, f"{what}, JAX, ns": peer, f"{what}, × JAX": peer / own}
+    return figures
+
+
+def features_and_taxi():
+    figures = by_processor_time(engine.load("taxi"), max_steps=peers.STEP_LIMIT, epsilon_decay=1)
+    for features in ("tiles:4", "fourier:3"):
+        figures |= by_processor_time(engine.load("prairie", gamma=0.9), features=features)
+    return figures
+
+
 def other_agents(name, moves=2_000_000):
     """Time an update, as a multiple of Q-learning's."""
 
@@ -113,9 +158,8 @@ def other_agents(name, moves=2_000_000):
 
 
 def measure():
-    return {
-        what: figure for part in (against_peers, other_agents) for name in WORK for what, figure in part(name).items()
-    }
+    parts = [part(name) for part in (against_peers, other_agents) for name in WORK]
+    return {what: figure for part in (*parts, features_and_taxi()) for what, figure in part.items()}
 
 
 if __name__ == "__main__":

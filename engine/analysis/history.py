@@ -99,4 +99,5 @@ def _as_felt(rows: NDArray[Any], state: int, spread: Floats, value: float) -> ND
         np.where(is_spread, values[:-1], rows["old"]),
         np.where(is_spread, values[1:], rows["new"]),
     )
+    rows["target"] = np.where(is_spread, rows["old"] + rows["error"] * rows["trace"], rows["target"])  # as for a trace
     return rows

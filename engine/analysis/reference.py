@@ -122,6 +122,8 @@ def _optimum(world: World, gamma: float, max_steps: int) -> solver.Optimum:
 
 def best_return(world: World, settings: Settings, best: solver.Solution) -> float:
     """The expected return, undiscounted as on a learning curve, of the best policy or of the one being followed."""
+    if settings.gamma == 1 and not settings.follow and not world.level.endless:
+        return best.start_value
     if settings.follow:
         chances = followed_chances(world, settings.follow, settings.gamma)
     else:

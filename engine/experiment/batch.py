@@ -172,17 +172,25 @@ def _means(values: Floats, counted: Bools) -> Floats:
 
 
 class SeedRunner:
-    def __init__(self, configuration: Configuration, greedy_trials: bool, choice: Choice | None = None) -> None:
+    def __init__(
+        self, configuration: Configuration, greedy_trials: bool, choice: Choice | None = None, in_brief: bool = False
+    ) -> None:
+        """`in_brief` keeps the scores alone. Each curve is then one point, the mean of all episodes."""
         self.configuration, self._choice = configuration, choice
+        self._in_brief = in_brief and not configuration.settings.steps
         world, settings = configuration.world, configuration.settings
         self.learner = Learner(starting.blank_state(world, settings), waits=False)
         self._marks = np.unique(-(-np.arange(1, MARKS + 1) * settings.steps // MARKS)) if settings.steps else NO_MARKS
         points = len(self._marks) or settings.episodes
         self._every = 1 if settings.predicts else max(1, points // EVALUATIONS) if greedy_trials else 0
+        self._every = points if self._in_brief else self._every
         self._evaluated = np.arange(points - 1, -1, -self._every)[::-1] if self._every else np.zeros(0, dtype=int)
         self.evaluated_at = self._marks[self._evaluated] if settings.steps else self._evaluated + 1
         every = 0 if settings.steps else self._every
         self._recorder = self.learner.recorder._replace(last_episode=settings.episodes, evaluate_every=every)
+        if self._in_brief:
+            self._recorder = self._recorder._replace(early_episodes=points - late_episodes(points))
+            self._evaluated = np.zeros(1, dtype=int)
         if choice:
             self._recorder = self._recorder._replace(on=True, states=choice.states(world))
         if settings.predicts:
@@ -202,7 +210,7 @@ class SeedRunner:
         """Each run is the one that `train` makes with that seed. Safe to call from several threads."""
         world, settings = self.configuration.world, self.configuration.settings
         batch = blank_batch(seeds, self.learner.state.tables["q"], settings.predicts, self._marks, self._every)
-        episode_logs = blank_episode_log(logged_episodes(settings), len(seeds))
+        episode_logs = blank_episode_log(2 if self._in_brief else logged_episodes(settings), len(seeds))
         tally = np.zeros((len(seeds), episode_logs.shape[1] if self._choice else 0, world.action_count), dtype=np.int64)
         first, second = self._runner(episode_logs, tally), self._runner(episode_logs, tally)
 
@@ -214,7 +222,7 @@ class SeedRunner:
         policies = batch.policies.astype(int)
         if settings.predicts:
             policies = np.array([greedy_on(world, values, settings.gamma) for values in batch.values])
-        check_logged(int(batch.episodes.max()))
+        check_logged(int(batch.episodes.max()) if settings.steps else 0)
         played = slice(max(1, batch.episodes.max()) if settings.steps else None)
         return Trained(seeds, episode_logs[:, played], policies, steps(), batch, tally[:, played])
 
@@ -232,6 +240,17 @@ class SeedRunner:
 
     def judge(self, trained: Trained) -> Result:
         """A run that diverged counts in a curve as far as it got, and in no score."""
+        if not self._in_brief:
+            return self._judge_by_episode(trained)
+        episodes = self.configuration.settings.episodes
+        sums = np.where(trained.batch.diverged[:, None, None], np.nan, trained.episode_logs)
+        means = sums.sum(axis=1, keepdims=True) / episodes
+        means[:, 0, EVALUATION] = sums[:, 1, EVALUATION]
+        late, total = sums[:, 1, RETURN] / late_episodes(episodes), sums[:, :, RETURN].sum(axis=1)
+        result = self._judge_by_episode(trained._replace(episode_logs=means))
+        return replace(result, late=RunStatistics.of(late), total=RunStatistics.of(total))
+
+    def _judge_by_episode(self, trained: Trained) -> Result:
         batch, sound, steps = trained.batch, ~trained.batch.diverged, self.configuration.settings.steps
         reaches_goal, solved = (sound & passed for passed in self.optimum.judge_all(trained.policies))
         logs, ends, episodes = trained.episode_logs, batch.episodes[:, None], np.arange(trained.episode_logs.shape[1])

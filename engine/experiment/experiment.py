@@ -12,6 +12,7 @@ from engine.errors import InputError
 from engine.experiment.batch import Result, SeedRunner, Trained
 from engine.experiment.configurations import Configuration
 from engine.experiment.student_runner import StudentRunner
+from engine.options import MOST_LOGGED_EPISODES
 from engine.run.pacing import Pacer
 
 MOST_RUNS = 10_000_000
@@ -49,6 +50,7 @@ class Experiment:
         self.results: list[Result] = []  # by configuration, once each has a run
         self.seconds = 0.0  # of training alone
         self.steps = 0
+        self.in_brief = False  # keeps the scores and no curves, and so takes little memory
         self._greedy_trials, self._choice = greedy_trials, choice
         self._cancelled = threading.Event()
 
@@ -67,11 +69,17 @@ class Experiment:
     def runner_for(self, configuration: Configuration) -> SeedRunner:
         if configuration.student:
             return StudentRunner(configuration, self._greedy_trials, self._choice)
-        runner = SeedRunner(configuration, self._greedy_trials, self._choice)
+        runner = SeedRunner(configuration, self._greedy_trials, self._choice, self.in_brief)
         runner.learner.compile()
         return runner
 
     def run(self, on_progress: Callable[[int], None] = lambda done: None) -> None:
+        points = sum(one.settings.episodes for one in self.configurations if not one.settings.steps)
+        if points > MOST_LOGGED_EPISODES and not self.in_brief:
+            raise InputError(
+                f"curves are kept for at most {MOST_LOGGED_EPISODES:,} episodes of all the learners together; "
+                "ask for fewer, or for the printed table alone"
+            )
         runners = list(map(self.runner_for, self.configurations))
         jobs, lock = self._jobs(), threading.Lock()
         pacers = [[Pacer(SLICE_SECONDS) for _ in runners] for _ in range(self.threads)]

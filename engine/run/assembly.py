@@ -141,6 +141,7 @@ def idle_recorder(world: World) -> Recorder:
         log=np.zeros(1, UPDATE_RECORD),
         log_limit=FOREVER,
         episode_log=blank_episode_log(0),
+        early_episodes=-1,
         run=np.zeros(1, dtype=np.int64),
         evaluate_every=0,
         tally=np.zeros((1, 0, world.action_count), dtype=np.int64),

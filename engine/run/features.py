@@ -40,7 +40,7 @@ def _tilings(world: World, side: int, count: int) -> Coding:
     def name(code: int) -> str:
         tiling, row, column = map(int, np.unravel_index(code, shape))
         corner = f"{max(0, row * side - tiling)},{max(0, column * side - tiling)}"
-        return f"the block from {corner}" if count == 1 else f"the tile from {corner} in tiling {tiling + 1}"
+        return f"the block at {corner}" if count == 1 else f"tiling {tiling + 1}'s tile at {corner}"
 
     return Coding(np.asarray(np.ravel_multi_index((shifts, down, across), shape)), np.ones(down.shape), name, True)
 

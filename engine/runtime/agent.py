@@ -124,6 +124,7 @@ class Recorder(NamedTuple):
     log: Array  # of UPDATE_RECORD
     log_limit: int
     episode_log: Array  # by run, a row for each episode, as far as it goes
+    early_episodes: int  # unless negative, that log has two rows: the sums of so many episodes, and of the rest
     run: Array  # one number: which of those runs this is
     evaluate_every: int  # episodes between an experiment's evaluations, or 0
     tally: Array  # by run, bin of episodes and action: how often it was taken in a watched state

@@ -42,7 +42,7 @@ def end_episode(agent: Agent) -> None:
     if curve_is_full(agent):
         halve_curve(agent)
     if is_due_for_evaluation(agent):
-        agent.recorder.episode_log[agent.recorder.run[0], agent.now.episode, EVALUATION] = evaluate(agent)
+        agent.recorder.episode_log[agent.recorder.run[0], log_row(agent), EVALUATION] = evaluate(agent)
     count_episode(agent)
 
 
@@ -51,7 +51,7 @@ def curve_is_full(agent: Agent) -> bool:
 
 
 def is_due_for_evaluation(agent: Agent) -> bool:
-    every, left = agent.recorder.evaluate_every, agent.recorder.episode_log.shape[1] - 1 - agent.now.episode
+    every, left = agent.recorder.evaluate_every, agent.recorder.last_episode - 1 - agent.now.episode
     return bool(every > 0 and left >= 0 and left % every == 0)
 
 
@@ -62,9 +62,10 @@ def count_episode(agent: Agent) -> None:
     curve[point, RETURN] += now.score
     curve[point, LENGTH] += now.length
     curve[point, TRUNCATIONS] += now.state != agent.world.end
-    if now.episode < log.shape[1]:
-        run = agent.recorder.run[0]
-        log[run, now.episode, RETURN], log[run, now.episode, LENGTH] = now.score, now.length
+    if log_row(agent) < log.shape[1]:
+        run, row, sums = agent.recorder.run[0], log_row(agent), agent.recorder.early_episodes >= 0
+        log[run, row, RETURN] = now.score + (log[run, row, RETURN] if sums else 0.0)
+        log[run, row, LENGTH] = now.length + (log[run, row, LENGTH] if sums else 0.0)
     now.episode += 1
     now.epsilon = max(now.epsilon * settings.epsilon_decay, settings.epsilon_min)
     now.last_score, now.score, now.length = now.score, 0.0, 0
@@ -79,6 +80,11 @@ def halve_curve(agent: Agent) -> None:
             merged = 2 * point < len(curve)
             curve[point, column] = curve[2 * point, column] + curve[2 * point + 1, column] if merged else 0.0
     agent.now.curve_shift += 1
+
+
+def log_row(agent: Agent) -> int:
+    early = agent.recorder.early_episodes
+    return agent.now.episode if early < 0 else int(agent.now.episode >= early)
 
 
 def evaluate(agent: Agent) -> float:

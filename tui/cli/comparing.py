@@ -34,6 +34,7 @@ def compare(typed: Typed) -> None:
     view, framing = view_named(experiment.configurations, curve, averages_all), framing_of(typed, "svg", "svg")
     if framing.x_range and view in SWEEPS:
         raise InputError("the x axis of a sweep is its values, so it takes no --x-range; sweep fewer of them")
+    experiment.in_brief = not (typed["json"] or typed["csv"] or typed["svg"] or averages_all)
     with progress(experiment.total, "runs") as show:
         experiment.run(show)
     results = experiment.results

@@ -10,7 +10,7 @@ from engine.arrays import Floats
 from engine.run.features import Basis
 from engine.run.state import LearnerState
 from engine.runtime.records import Update
-from engine.wording import counted, plain
+from engine.wording import counted, fitted, plain
 from tui.panels.move import SUBSCRIPT, Term, action_name, target_terms
 from tui.render.board.scene import Numbers, Tint
 from tui.render.lines import BOLD, Line, Span, bold, muted
@@ -69,22 +69,23 @@ def spread_tints(state: LearnerState, layer: int, palette: Palette) -> list[Tint
     if progress[world.layer_of[at]] != progress[layer]:
         return []
     spread = spread_of(state.basis, at)
-    shares = ((spread / np.abs(spread).max(), palette.glow), (-spread / np.abs(spread).max(), palette.ahead))
-    return [Tint(world.cells[share > 0], 0.1 + 0.6 * share[share > 0], ink) for share, ink in shares if share.max() > 0]
+    shares = ((spread / np.abs(spread).max(), palette.glow), (-spread / np.abs(spread).max(), palette.accent))
+    return [
+        Tint(world.cells[share > 0], 0.8 * share[share > 0] ** 0.7, ink) for share, ink in shares if share.max() > 0
+    ]
 
 
 def feature_numbers(basis: Basis, feature: int) -> Numbers:
-    amounts = amounts_of(basis, feature)
-    return Numbers(values=amounts, visits=amounts.astype(int) if basis.is_binary else None)
+    return Numbers(values=amounts_of(basis, feature))
 
 
 def feature_line(state: LearnerState, feature: int, palette: Palette) -> Line:
     assert state.basis is not None
     weights = state.tables["feature_weights"][:, feature].tolist()
-    names = ["w"] if state.settings.predicts else [action.glyph for action in state.world.actions]
-    told = "  ".join(f"{name} {plain(weight, 3)}" for name, weight in zip(names, weights, strict=False))
+    names = [""] if state.settings.predicts else [action.glyph for action in state.world.actions]
+    told = " ".join(f"{name}{fitted(weight, 5)}" for name, weight in zip(names, weights, strict=False))
     name = bold(f"x{str(feature + 1).translate(SUBSCRIPT)}", palette.accent)
-    return [name, Span(f" is {state.basis.name(feature)}. "), muted("Weights: "), Span(told), muted(". F: next.")]
+    return [name, Span(f" is {state.basis.name(feature)}. "), muted("w "), Span(told), muted("  F next")]
 
 
 def error_line(state: LearnerState, reference: ReferenceValues, nearest: Floats, palette: Palette) -> Line:
@@ -92,6 +93,6 @@ def error_line(state: LearnerState, reference: ReferenceValues, nearest: Floats,
     beyond = 0.0 if beyond < 1e-6 * np.abs(reference.q[reference.measured]).max(initial=0) else beyond
     return [
         *(muted("RMS error "), bold(plain(reference.rms_error(state), 3)), muted(": ")),
-        *(bold(plain(unlearnt, 3), palette.updated), muted(" is not yet learnt, and ")),
-        *(bold(plain(beyond, 3), palette.accent), muted(f" is beyond {state.settings.features} (their squares add).")),
+        *(bold(plain(unlearnt, 3), palette.updated), muted(" not yet learnt, ")),
+        *(bold(plain(beyond, 3), palette.accent), muted(f" beyond {state.settings.features} (squares add).")),
     ]

@@ -207,7 +207,7 @@ def _glows(state: LearnerState, layer: int, palette: Palette) -> list[Tint]:
     queued, _, priorities = state.queued()
     urgency = 0.15 + 0.85 * priorities / priorities.max(initial=1e-300)
     return [
-        *_lit(state, layer, queued[::-1], urgency[::-1], palette.ahead),
+        *_lit(state, layer, queued[::-1], urgency[::-1], palette.accent),
         *_lit(state, layer, states, strengths, palette.glow),
     ]
 

@@ -74,7 +74,8 @@ def _equation_lines(trainer: Trainer, update: Update, palette: Palette, width: i
     terms = shown_terms(trainer, palette)
     is_rounding = 0 < abs(update.error) < ROUNDING * abs(update.old)
     # Enough digits to see the value change, where a few more will do it.
-    telling = next((digits for digits in range(4, 8) if plain(update.old, digits) != plain(update.new, digits)), 4)
+    new, old, *_ = (term.value for term in terms if isinstance(term, Term))
+    telling = next((digits for digits in range(4, 8) if plain(old, digits) != plain(new, digits)), 4)
     for digits, tight in ((telling, False), (4, False), (4, True), (3, True)):
         symbols, numbers = equation(terms, digits, tight)
         error = labelled("TD error", "≈ 0" if is_rounding else signed(update.error, min(digits, 4)))

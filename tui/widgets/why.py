@@ -102,8 +102,12 @@ class Why(Dialog[int]):
         if not history.updates:
             return "Never updated: this is still its initial value."
         if shared := sum(update.kind == SPREAD for _, update in history.updates):
-            among = f"its {count}" if history.complete else f"the latest {count}"
-            return f"In {shared:,} of {among}, it moved because a cell that shares its features was updated:"
+            among = (
+                f"its {len(history.updates):,} changes"
+                if history.complete
+                else f"its last {len(history.updates):,} changes"
+            )
+            return f"In {shared:,} of {among}, it moved because a neighbour was updated:"
         if history.complete:
             return f"All {count}, latest first:"
         return f"The latest {count}; jump to the last of them for more:"

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import engine
+from engine import api
 from engine.analysis.curves import curve_of
 from engine.run.saved import load_run, save_run
 from engine.settings import settle
@@ -81,3 +82,22 @@ def test_an_experiment_in_episodes_has_totals_and_counts_an_action():
 def test_a_bad_curve_is_refused(name, message):
     with pytest.raises(engine.InputError, match=message):
         engine.compare(CORRIDOR, curve=name)
+
+
+@pytest.mark.parametrize("agent", ["q-learning", "td"])
+@pytest.mark.parametrize("episodes", [1, 23])
+def test_an_experiment_in_brief_has_the_same_scores(agent, episodes):
+    whole, brief = (api.plan(WORLDS[0], agent, 40, {}, None, {"episodes": episodes}) for _ in range(2))
+    brief.in_brief = True
+    scores = []
+    for experiment in (whole, brief):
+        experiment.run()
+        [one] = experiment.results
+        spreads = one.late.mean, one.late.ci95, one.overall.mean, one.evaluations.mean[-1], one.evaluations.count[-1]
+        scores.append((*spreads, one.total_reward, one.mean_length.mean(), one.solved))
+    assert scores[1] == pytest.approx(scores[0], nan_ok=True) and len(one.mean_return) == 1
+
+
+def test_curves_that_would_not_fit_in_memory_are_refused_at_once():
+    with pytest.raises(engine.InputError, match="all the learners together"):
+        engine.compare(CORRIDOR, episodes=6_000_000)

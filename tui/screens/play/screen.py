@@ -83,7 +83,7 @@ names the rest. A brighter tile has a higher value, and each of its sides has th
 Arrows: each cell's best action. Several heads, or ✣, are a tie, and · is unvisited. The gold line is the greedy path. \
 Red, underlined arrows are not among the exact best.
 Numbers: the orange one has just been updated, from the violet one. They have the same colours in the equation.
-Light: lit cells shared in the update, by features, traces or planning. Violet ones moved the other way, or are queued.
+Light: lit cells shared in the update, by features, traces or planning. Blue ones moved the other way, or are queued.
 Layers: keys, coins, monsters and a passenger each change the values. The board shows the agent's layer, and the \
 small boards those along the greedy route.
 Time: click or drag the timeline. A change in the past starts a new future; the old curve stays as a ghost."""
