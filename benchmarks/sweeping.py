@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 
 import engine
-from benchmarks.common import show
 from engine import solver
 from engine.experiment.statistics import RunStatistics
 from engine.run.assembly import FOREVER
@@ -76,4 +75,6 @@ def measure(picture=None):
 
 
 if __name__ == "__main__":
+    from benchmarks.common import show  # importing it changes the environment, which a test of this must not
+
     show(measure(*sys.argv[1:]))

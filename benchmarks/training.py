@@ -96,6 +96,12 @@ def jax_speed(world, moves, seeds, only=None):
     return max(speeds)
 
 
+def processor_seconds(work):
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
 def by_processor_time(world, **options):
     """Nanoseconds a move, of all threads together. The two sides take turns, so that other load falls on both alike."""
     options, figures = {**SETTINGS, **options}, {}
@@ -110,21 +116,15 @@ def by_processor_time(world, **options):
             runner = experiment.runner_for(configurations[0])
             assert runner.train(range(runs), Pacer(1), lambda: False).steps == runs * moves
 
-    for runs, moves in ((1, 1_000_000), (100, 20_000)):
-        sides = {"gridtui": partial(ours, runs, moves), **peers.jax_programs(world, moves, runs, basis)}
-        sides["gridtui"]()
-        for way in sides.keys() - {"gridtui"}:
-            check_learnt(sides[way]())
-        times = {side: [] for side in sides}
-        for side in [*sides] * REPEATS:
-            began = time.process_time()
-            sides[side]()
-            times[side].append((time.process_time() - began) / (runs * moves) * 1e9)
-        own, what = (
-            min(times.pop("gridtui")),
-            f"{world.level.name}, {options.get('features', 'table')}, {runs} × {moves:,} moves",
+    for runs, moves in ((1, 10_000_000), (100, 50_000)):
+        trials = peers.jax_programs(world, moves // 20, runs, basis)
+        way = min(trials, key=lambda way: min(processor_seconds(trials[way]) for _ in range(REPEATS)))
+        sides = partial(ours, runs, moves), peers.jax_programs(world, moves, runs, basis)[way]
+        check_learnt(sides[1]())
+        own, peer = (
+            np.min([list(map(processor_seconds, sides)) for _ in range(REPEATS + 1)], axis=0) * 1e9 / (runs * moves)
         )
-        peer = min(map(min, times.values()))
+        what = f"{world.level.name}, {options.get('features', 'table')}, {runs} × {moves:,} moves"
         figures |= {f"{what}, gridtui, ns": own, f"{what}, JAX, ns": peer, f"{what}, × JAX": peer / own}
     return figures
 

@@ -12,7 +12,7 @@ from engine.analysis.level_faults import level_faults
 from engine.analysis.reference import ReferenceValues, TargetPolicy, nearest_fit
 from engine.events import CAUGHT, WON
 from engine.level.level import Kind, place
-from engine.run.assembly import divergent_value, largest_reward
+from engine.run.assembly import divergent_value
 from engine.run.state import LearnerState
 from engine.wording import counted, percent, plain
 
@@ -35,15 +35,11 @@ def diagnose(state: LearnerState, optimum: solver.Optimum, verdict: solver.Verdi
 
 
 def divergence(state: LearnerState) -> Finding:
-    world, settings = state.world, state.settings
-    text = (
-        f"At move {state.now.step:,} a value passed ±{plain(divergent_value(world, settings), 3)}, though no move pays "
-        f"or costs more than {plain(largest_reward(world), 3)}. With features, an update also moves the values that "
-        "targets come from, so errors can feed on themselves"
+    return Finding(
+        "diverged",
+        f"At move {state.now.step:,} a value passed ±{divergent_value(state.world, state.settings):.2g}. With features, "
+        "an update also moves the values in its own target, so errors can feed on themselves.",
     )
-    if settings.rule.is_off_policy:
-        text += ". Learning off-policy completes this “deadly triad”"
-    return Finding("diverged", f"{text}.")
 
 
 @lru_cache(maxsize=2)

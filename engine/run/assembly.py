@@ -108,13 +108,10 @@ def hyperparameters(world: World, settings: Settings) -> Hyperparameters:
     )
 
 
-def largest_reward(world: World) -> float:
-    return max(float((np.abs(layout.reward) + layout.reward_sd).max()) for layout in world.layouts)
-
-
 def divergent_value(world: World, settings: Settings) -> float:
+    reward = max(float((np.abs(layout.reward) + layout.reward_sd).max()) for layout in world.layouts)
     horizon = 1 / max(1 - settings.gamma, 1 / LONGEST_HORIZON)
-    return DIVERGENCE * max(largest_reward(world) * horizon, float(np.abs(settings.first_values(world)).max()))
+    return DIVERGENCE * max(reward * horizon, float(np.abs(settings.first_values(world)).max()))
 
 
 def features_of(world: World, settings: Settings) -> Features | None:

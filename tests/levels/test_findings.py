@@ -1,10 +1,15 @@
 """The results in docs/findings.md. Reference figures come from separate implementations and from the literature."""
 
 import math
+from itertools import product
 
 import numpy as np
 import pytest
 
+import engine
+from benchmarks import sweeping
+from engine.analysis.reference import optimum_of
+from engine.settings import settle
 from tests.levels.trials import compare, greedy_walks, runs_of, trained, world_of
 
 CLIFF = world_of("cliff")
@@ -92,3 +97,22 @@ def test_the_best_n_falls_as_alpha_rises():
 def test_double_q_leaves_the_casino_sooner():
     single, double = (compare(world_of("casino"), 500, agent=a, episodes=25) for a in ("q-learning", "double-q"))
     assert single.solved < 0.83 and double.solved > 0.93
+
+
+def test_tiles_cross_the_prairie_many_times_sooner_than_the_table():
+    world = world_of("prairie")
+    assert (
+        compare(world, 100, steps=6000).solved > 0.9 > 0.5 > compare(world, 100, steps=48_000, features="none").solved
+    )
+
+
+def test_no_weights_of_its_blocks_solve_the_hairpin():
+    world = world_of("hairpin")
+    policies = np.array(list(product(range(4), repeat=3)))[:, world.cells[:, 1] // 3]
+    assert not optimum_of(world, settle(world)).judge_all(policies)[0].any()
+    assert engine.train(world).cause.name == "coarse-features" and compare(world, 50, features="none").solved == 1
+
+
+def test_sweeping_needs_fewer_updates_than_dyna_q():
+    found = sweeping.efforts(sweeping.maze(1, 2), seeds=20)
+    assert 2 * found["prioritized-sweeping"].mean[0] < found["dyna-q"].mean[0]

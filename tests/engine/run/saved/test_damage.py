@@ -17,6 +17,9 @@ from tests.engine.solver.worlds import DOWN, LEFT, RIGHT, UP, world_of
 EDITS = 40
 DAMAGED = "this is not a saved run, or it is damaged"
 SPECS = [
+    "prioritized-sweeping:planning=1:bonus=1",
+    "dyna-q+:planning=2",
+    "q-learning:features=tiles:2",
     "sarsa",
     "sarsa:n=3",
     "td:n=2",

@@ -106,3 +106,23 @@ def test_a_version_1_run_on_a_long_level_keeps_its_discount_and_its_holes(resume
         run.seek(0)
         run.advance(200)
         assert bits(run.state) == stored
+
+
+def test_a_file_of_version_3_opens_whole():
+    """Q-learning with blocks:2 on `S..G` at gamma 0.5 and a budget of 100 moves, driven right three times.
+
+    After 64 moves it became prioritized sweeping with a bonus, for 16 more. Never write this file again.
+    """
+    run = load_run(VERSION_1.with_name("version-3.gridrun"))
+    stored = bits(run.state)
+    assert run.progress == (80, 100) and run.state.tables["tries"].sum() == 16 and len(run.state.queued()[0])
+    run.seek(3)
+    assert run.state.q[:, RIGHT].tolist() == [-0.75, -0.75, 5]
+    run.advance(77)
+    assert bits(run.state) == stored
+
+
+def test_an_older_file_has_a_budget_in_episodes():
+    run = load_run(VERSION_1.with_name("version-2.gridrun"))
+    run.advance(10**6, run.budget)
+    assert run.progress == (500, 500)
