@@ -27,7 +27,7 @@ class Points(NamedTuple):
     band: Floats | None = None  # of a mean over runs: half the height of its 95% interval
 
 
-class Choice(NamedTuple):
+class ActionAt(NamedTuple):
     """An action at a cell, in any layer."""
 
     cell: Cell
@@ -50,9 +50,9 @@ class Choice(NamedTuple):
         return np.asarray(taken / np.where(visits > 0, visits, np.nan))
 
 
-def choice_in(curve: str) -> Choice | None:
+def choice_in(curve: str) -> ActionAt | None:
     match = re.fullmatch(r"action: *([0-9]{1,9}) *, *([0-9]{1,9}) *, *(.+)", curve)
-    return match and Choice((int(match[1]), int(match[2])), match[3])
+    return match and ActionAt((int(match[1]), int(match[2])), match[3])
 
 
 def checked_curve(text: str, world: World) -> str:
@@ -96,7 +96,7 @@ def kept_curve(state: LearnerState, curve: str) -> Points:
     return Points(moves[is_new], np.concatenate([[0], gained, [in_all]]).astype(float)[is_new])
 
 
-def choice_curve(run: Run, choice: Choice, cancelled: Callable[[], bool] = lambda: False) -> Points:
+def choice_curve(run: Run, choice: ActionAt, cancelled: Callable[[], bool] = lambda: False) -> Points:
     """By episode: the share of the visits to a cell on which an action was taken. Replays the run, so give a fork."""
     world, episodes, shift = run.state.world, run.state.curve.episodes, run.state.now.curve_shift
     end, tally = run.step - run.state.now.length, np.zeros((len(episodes), world.action_count), dtype=np.int64)

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from engine import solver
-from engine.analysis.curves import BY_EPISODE, Choice, Points, checked_curve, choice_in
+from engine.analysis.curves import BY_EPISODE, ActionAt, Points, checked_curve, choice_in
 from engine.analysis.reference import ReferenceValues, TargetPolicy, best_return, optimum_of
 from engine.arrays import Bools, Floats, Ints
 from engine.errors import InputError
@@ -63,7 +63,7 @@ class Result:
     marks: Ints  # with a budget in moves, those after which the next two were counted
     rewards_so_far: RunStatistics
     episodes_so_far: RunStatistics
-    choice: Choice | None
+    choice: ActionAt | None
     choices: RunStatistics  # the share of the visits to that cell on which that action was taken
 
     @property
@@ -173,7 +173,7 @@ def _means(values: Floats, counted: Bools) -> Floats:
 
 class SeedRunner:
     def __init__(
-        self, configuration: Configuration, greedy_trials: bool, choice: Choice | None = None, in_brief: bool = False
+        self, configuration: Configuration, greedy_trials: bool, choice: ActionAt | None = None, in_brief: bool = False
     ) -> None:
         """`in_brief` keeps the scores alone. Each curve is then one point, the mean of all episodes."""
         self.configuration, self._choice = configuration, choice

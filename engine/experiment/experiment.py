@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import zip_longest
 
-from engine.analysis.curves import Choice
+from engine.analysis.curves import ActionAt
 from engine.errors import InputError
 from engine.experiment.batch import Result, SeedRunner, Trained
 from engine.experiment.configurations import Configuration
@@ -38,7 +38,7 @@ class Experiment:
         threads: int | None = None,
         *,
         greedy_trials: bool = True,
-        choice: Choice | None = None,
+        choice: ActionAt | None = None,
     ) -> None:
         """`greedy_trials` measure the greedy policy now and then as each run goes, which takes moves of its own.
 

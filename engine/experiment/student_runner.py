@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from queue import Empty, SimpleQueue
 
-from engine.analysis.curves import Choice
+from engine.analysis.curves import ActionAt
 from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.experiment.batch import SeedRunner, Trained
@@ -21,7 +21,7 @@ GLANCE_SECONDS = 0.05
 
 
 class StudentRunner(SeedRunner):
-    def __init__(self, configuration: Configuration, greedy_trials: bool, choice: Choice | None) -> None:
+    def __init__(self, configuration: Configuration, greedy_trials: bool, choice: ActionAt | None) -> None:
         super().__init__(configuration, greedy_trials, choice)
         assert configuration.student is not None
         self._student, self._greedy_trials = configuration.student, greedy_trials

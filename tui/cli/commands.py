@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tui.cli.flags import ACTIONS_HELP, LEARNER, RULES, Flag, Typed, command, notice, output
+from tui.cli.flags import ACTIONS_HELP, AVERAGE, LEARNER, PLOT, RULES, TITLE, Flag, Typed, command, notice, output
 
 LEVEL = click.Argument(["level"])
 JSON = Flag("--json", "Print one JSON object instead.")
@@ -23,12 +23,6 @@ SHOW = Flag(
     type=click.Choice(["values", "arrows", "both", "q-values"]),
 )
 TABLE_CSV = output("--csv", "Write the Q-table as CSV.")
-CURVE = Flag(
-    "--curve",
-    "The curve to draw: return, length or error. By default the one that the app opens on.",
-    "NAME",
-    type=click.Choice(["return", "length", "error"]),
-)
 LAYER = Flag("--layer", "The layer to show, counting from 0. By default the one where episodes begin.", "N", type=int)
 AT = Flag("--at", "Use the walls that stand after this many moves. By default the last layout.", "MOVE", type=int)
 TABLE = Flag("--table", "The variable that holds the table, when that is not clear.", "NAME")
@@ -79,7 +73,7 @@ def play(typed: Typed) -> int:
     BOARD_SVG,
     SHOW,
     output("--curve-svg", "Draw the learning curve as SVG."),
-    CURVE,
+    *PLOT,
     TABLE_CSV,
     LAYER,
     ASCII,
@@ -104,6 +98,7 @@ def train(typed: Typed) -> int:
     JSON,
     BOARD_SVG,
     SHOW,
+    TITLE,
     TABLE_CSV,
     LAYER,
     AT,
@@ -125,7 +120,8 @@ def solve(typed: Typed) -> None:
     Flag("--threads", "By default one a core. Never changes a result.", "N", type=click.IntRange(1, MOST_THREADS)),
     JSON,
     output("--svg", "Draw the mean curves as SVG."),
-    CURVE,
+    *PLOT,
+    AVERAGE,
     output("--csv", "Write the mean curves as CSV."),
     ASCII,
     *(flag for flag in LEARNER if flag.name != "agent"),

@@ -27,9 +27,10 @@ def solve(typed: Typed) -> None:
     layer = world.check_layer(typed["layer"] or 0)
     files.check_outputs(typed, OUTPUTS)
     files.choice_for(typed, "show", "svg")
+    files.choice_for(typed, "title", "svg")
     with stopping_at_once():
         exact = api.solve(world, layer=layer, **{name: typed[name] for name in ASKED})
-    files.write(typed["svg"], lambda: exact_board(exact, typed["show"]))
+    files.write(typed["svg"], lambda: exact_board(exact, typed["show"], typed["title"]))
     files.write(typed["csv"], lambda: table_csv(world, exact.by_state.q, exact.by_state.values))
     if typed["json"]:
         say_json(_document(world, layer, exact))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine import api
+from engine.analysis.curves import CURVES, checked_curve
 from engine.analysis.reference import why_no_reference
 from engine.errors import InputError, suggestion
 from engine.experiment.batch import Result
@@ -17,7 +18,6 @@ from tui.render.board.layer import BoardLayer
 from tui.render.board.scene import Numbers, Scene
 
 BOARDS = ("values", "arrows", "both", "q-values")
-CURVES = ("return", "length", "error")
 NOTEBOOK_WIDTH = 720
 
 
@@ -43,10 +43,9 @@ def draw(subject: object, show: str | None = None) -> Drawing:
     """A level, a run, a solution or a comparison. `show` chooses what is on the tiles, or a curve in their place."""
     if isinstance(subject, Training):
         world = subject.run.state.world
-        if _chosen(show, (*BOARDS, *CURVES)) in CURVES:
-            return Drawing(
-                states.run_curves([subject.run], _curve_of(subject, str(show))), states.titled(world, "a curve")
-            )
+        if (shown := _chosen(show, (*BOARDS, *CURVES))) and shown not in BOARDS:
+            curve = _curve_of(subject, checked_curve(shown, world))
+            return Drawing(states.run_curves([subject.run], curve), states.titled(world, "a curve"))
         return Drawing(
             states.state_board(subject.run.state, show, subject.layer), states.titled(world, subject.settings.title)
         )
@@ -64,17 +63,18 @@ def draw(subject: object, show: str | None = None) -> Drawing:
     return _level(api.load(level))
 
 
-def exact_board(exact: api.Exact, show: str | None) -> str:
+def exact_board(exact: api.Exact, show: str | None, title: str | None = None) -> str:
     """A policy's values, and those after a number of sweeps, are not the highest Q, so Q is not drawn with them."""
     world, found = exact.world, exact.by_state
     is_greedy = not (exact.follow or exact.epsilon) and exact.sweeps is None
     path = () if exact.follow else states.greedy_path(world, found.policy)
     shown = Numbers(found.q if is_greedy or show == "q-values" else None, found.values, best=found.best)
-    return states.numbers_board(world, exact.layer, shown, path, states.titled(world, exact.subject), show)
+    return states.numbers_board(world, exact.layer, shown, path, title or states.titled(world, exact.subject), show)
 
 
 def _chosen(show: str | None, choices: Sequence[str]) -> str | None:
-    if show is not None and show not in choices:
+    is_an_action = CURVES[0] in choices and str(show).startswith("action:")
+    if show is not None and show not in choices and not is_an_action:
         raise InputError(f"cannot show {show} of this; {suggestion(str(show), choices)}")
     return show
 

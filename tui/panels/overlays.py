@@ -90,7 +90,7 @@ class Overlays:
         world = state.world
         at = np.append(np.flatnonzero((world.cells == (cursor or -1)).all(axis=1)), world.starts)[0]
         actions = np.flatnonzero(world.allowed[at])
-        return curves.Choice(world.cell_of(at), world.actions[actions[self.action % len(actions)]].name).curve
+        return curves.ActionAt(world.cell_of(at), world.actions[actions[self.action % len(actions)]].name).curve
 
     def toggle(self, name: str) -> None:
         setattr(self, name, not getattr(self, name))

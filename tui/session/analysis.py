@@ -9,7 +9,7 @@ import numpy as np
 
 from engine import solver
 from engine.algorithms.registry import Rule
-from engine.analysis.curves import Choice, Points, choice_curve
+from engine.analysis.curves import ActionAt, Points, choice_curve
 from engine.analysis.diagnosis import diagnose
 from engine.analysis.finding import Finding
 from engine.analysis.level_faults import level_faults
@@ -69,7 +69,7 @@ class Analysis:
         self._answers: dict[str, BackgroundAnswer[Any]] = {}
         self._asked: set[str] = set()
         self._advising: Hashable = None
-        self._counting: Choice | None = None
+        self._counting: ActionAt | None = None
 
     def take_behind(self) -> bool:
         """Whether an answer asked for since the last call is still to come."""
@@ -133,7 +133,7 @@ class Analysis:
             "nearest", state, subject, reference, lambda: partial(nearest_fit, reference, basis), quick_states=0
         )
 
-    def choice_curve(self, run: Run, choice: Choice) -> Points | None:
+    def choice_curve(self, run: Run, choice: ActionAt) -> Points | None:
         def prepare() -> Callable[[], Points]:
             return partial(choice_curve, run.fork(), choice, lambda: self._counting != choice)
 

@@ -159,7 +159,7 @@ class Trainer:
     @property
     def can_go_on(self) -> bool:
         """Whether more training is worth offering once the budget is spent."""
-        return not (self.state.has_settled or self.cause)
+        return not (self.state.has_stopped or self.cause)
 
     @property
     def seeks_advice(self) -> bool:

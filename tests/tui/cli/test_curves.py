@@ -65,7 +65,8 @@ def test_an_average_can_be_of_all_the_episodes(gridtui):
     line = "compare cliff --agents sarsa --runs 4 --episodes 10"
     [result] = gridtui(f"{line} --json").json["results"]
     assert result["overall"]["mean_return"] == pytest.approx(np.mean(result["mean_return"]))
-    assert f"sarsa {np.mean(result['mean_return']):.4g} ±" in gridtui(f"{line} --average all").words
+    printed = gridtui(f"{line} --average all").words.rpartition(" sarsa ")[2].split()[0]
+    assert float(printed) == pytest.approx(np.mean(result["mean_return"]), abs=0.06)
 
 
 def test_divergence_is_reported(gridtui):

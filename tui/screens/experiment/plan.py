@@ -1,6 +1,5 @@
 """What an experiment is to be, in the terms of the `compare` command."""
 
-import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,7 +15,7 @@ from engine.level.reading import LevelFile, Overrides, load_level
 from engine.level.reading.overrides import each_cell
 from engine.options import OPTIONS, Value
 from engine.settings import EXTENSIONS, FEWEST_EPISODES, Options, Settings, as_words, fit, spec_of
-from engine.wording import counted
+from engine.wording import as_typed_in_a_shell, counted
 from engine.world.world import World
 from tui.session.session import Session
 
@@ -135,7 +134,7 @@ def command_for(plan: Plan, level: list[str]) -> str:
     specs, shared = plan.terms()
     options = {"agents": ",".join(specs), "runs": plan.runs, **shared} | ({"sweep": plan.sweep} if plan.sweep else {})
     words = ["gridtui", "compare", *level, *as_words(options)]
-    return shlex.join(words)
+    return as_typed_in_a_shell(*words)
 
 
 def _as_typed(path: str) -> str:

@@ -19,7 +19,7 @@ from tui.session.watching import watch_level
 from tui.widgets import saving
 from tui.widgets.dialogs import Choice
 from tui.widgets.form import Edits, FormDialog
-from tui.widgets.screen import MOVE_KEYS, GameScreen, KeyAction, arrow_keys, start_latest
+from tui.widgets.screen import MOVE_KEYS, PAN_KEYS, GameScreen, KeyAction, arrow_keys, start_latest
 from tui.widgets.settings_form import option_fields, with_edits
 
 JUMP = 1 / 20  # of the timeline
@@ -39,14 +39,18 @@ class PlayScreen(GameScreen):
         KeyAction("d", "d", "Drive the agent yourself", lambda s: s.toggle_driving(), PLAY),
         KeyAction("b", "b", "One step back", lambda s: s.session.seek(lambda _, step: step - 1), TIME),
         KeyAction("B", "B", "One episode back", lambda s: s.session.episode_back(), TIME),
-        KeyAction("pageup", "PgUp", "Back along the timeline", lambda s: s.jump("pageup", -JUMP), TIME),
-        KeyAction("pagedown", "PgDn", "On along the timeline", lambda s: s.jump("pagedown", JUMP), TIME),
-        KeyAction("home", "Home", "To the first step", lambda s: s.jump("home", -1), TIME),
-        KeyAction("end", "End", "To the latest step", lambda s: s.jump("end", 1), TIME),
+        KeyAction(
+            "pageup,less_than_sign", "PgUp <", "Back along the timeline", lambda s: s.jump("pageup", -JUMP), TIME
+        ),
+        KeyAction(
+            "pagedown,greater_than_sign", "PgDn >", "On along the timeline", lambda s: s.jump("pagedown", JUMP), TIME
+        ),
+        KeyAction("home,left_curly_bracket", "Home {", "To the first step", lambda s: s.jump("home", -1), TIME),
+        KeyAction("end,right_curly_bracket", "End }", "To the latest step", lambda s: s.jump("end", 1), TIME),
         KeyAction("R", "R", "Restart", lambda s: s.session.restart(), TIME),
         KeyAction("U,ctrl+z", "U", "Bring the last run back", lambda s: s.session.undo(), TIME),
         *arrow_keys("", "arrows", "Inspect a cell (or the mouse)", lambda s, move: s.arrow(move), LOOK),
-        *arrow_keys("shift+", "shift+↑", "Pan (or the wheel)", lambda s, move: s.view.pan(move), LOOK),
+        *arrow_keys("shift+", "shift+↑", "Pan (or HJKL, the wheel)", lambda s, move: s.view.pan(move), LOOK, PAN_KEYS),
         KeyAction("f", "f", "Follow the agent again", lambda s: s.view.follow(), LOOK),
         KeyAction("l", "l", "Pin the route's next layer", lambda s: s.view.next_layer_on_route(), LOOK),
         KeyAction("left_square_bracket", "[ ]", "Any layer, by number", lambda s: s.bracket(PICK_UP, -1), LOOK),
