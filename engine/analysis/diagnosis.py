@@ -37,8 +37,8 @@ def diagnose(state: LearnerState, optimum: solver.Optimum, verdict: solver.Verdi
 def divergence(state: LearnerState) -> Finding:
     return Finding(
         "diverged",
-        f"At move {state.now.step:,} a value passed ±{divergent_value(state.world, state.settings):.2g}. With features, "
-        "an update also moves the values in its own target, so errors can feed on themselves.",
+        f"At move {state.now.step:,} a value passed ±{divergent_value(state.world, state.settings):.2g}. "
+        "With features, an update also moves the values in its own target, so errors can feed on themselves.",
     )
 
 

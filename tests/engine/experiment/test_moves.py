@@ -94,7 +94,7 @@ def test_an_experiment_in_brief_has_the_same_scores(agent, episodes):
         experiment.run()
         [one] = experiment.results
         spreads = one.late.mean, one.late.ci95, one.overall.mean, one.evaluations.mean[-1], one.evaluations.count[-1]
-        scores.append((*spreads, one.total_reward, one.mean_length.mean(), one.solved))
+        scores.append(np.array([*spreads, one.total_reward, one.mean_length.mean(), one.solved]))
     assert scores[1] == pytest.approx(scores[0], nan_ok=True) and len(one.mean_return) == 1
 
 
