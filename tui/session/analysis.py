@@ -67,14 +67,14 @@ class Analysis:
         self.moment: Hashable = 0  # changes whenever the run does
         self._against = against
         self._answers: dict[str, BackgroundAnswer[Any]] = {}
-        self._asked: set[str] = set()
+        self._was_behind = False
         self._advising: Hashable = None
         self._counting: ActionAt | None = None
 
     def take_behind(self) -> bool:
-        """Whether an answer asked for since the last call is still to come."""
-        asked, self._asked = self._asked, set()
-        return any(self._answers[name].is_behind for name in asked)
+        """Whether an answer asked for since the last call was still to come. It may have come between two panels."""
+        was_behind, self._was_behind = self._was_behind, False
+        return was_behind
 
     def exact(self, state: LearnerState) -> ExactAnswers | None:
         world, settings = state.world, state.settings
@@ -159,9 +159,10 @@ class Analysis:
         quick_states: int = QUICK_STATES,
         rest: float = 0.0,
     ) -> Answer | None:
-        self._asked.add(name)
         later: BackgroundAnswer[Answer] = self._answers.setdefault(name, BackgroundAnswer(rest))
-        return later.get(subject, key, prepare, quick=state.world.states <= quick_states, busy=self.busy)
+        answer = later.get(subject, key, prepare, quick=state.world.states <= quick_states, busy=self.busy)
+        self._was_behind |= later.is_behind
+        return answer
 
 
 def _exact(world: World, settings: Settings) -> ExactAnswers:

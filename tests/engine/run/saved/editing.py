@@ -28,5 +28,5 @@ def with_index(entries, place, value):
 
 def with_number(entries, name, dtype, position, value):
     table = np.frombuffer(entries[name], dtype).copy()
-    table[position] = value
+    table[position] = min(value, np.iinfo(dtype).max) if table.dtype.kind == "i" else value
     return entries | {name: table.tobytes()}

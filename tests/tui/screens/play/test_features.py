@@ -53,6 +53,7 @@ async def test_the_error_has_two_parts():
         game.screen.view.overlays.values = "not yet learnt"
         await game.press("v")
         await game.until(lambda: "RMS error 0.527: 0.5 not yet learnt, 0.167 beyond blocks:4" in game.prose)
+        await game.frame()
         assert game.screen.view.boards[0].scene.numbers.values_at(np.arange(2)) == pytest.approx([1 / 6, 1 / 6])
 
 
