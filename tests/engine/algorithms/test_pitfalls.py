@@ -76,8 +76,11 @@ def test_epsilon_decays_once_an_episode_down_to_its_floor(grid):
     assert epsilons == [0.4, 0.2, 0.15, 0.15]
 
 
-# open-20 keeps settings that are meant to fall short, and a prediction has no policy to judge.
-@pytest.mark.parametrize("name", [name for name in levels.names() if name not in ("open-20", "random-walk")])
+# Three keep settings that are meant to fall short, and a prediction has no policy to judge.
+UNJUDGED = ("open-20", "blocking-maze", "hairpin", "random-walk", "long-walk")
+
+
+@pytest.mark.parametrize("name", [name for name in levels.names() if name not in UNJUDGED])
 def test_a_bundled_levels_own_settings_reach_its_goal(name):
     world = build_world(load_level(name).level)
     experiment = Experiment(configurations_of(world, {}, [{}]), 40)
