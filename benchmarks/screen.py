@@ -186,6 +186,8 @@ def levels():
         "cliff": ["cliff"],
         "frozen-lake-8": ["frozen-lake-8"],
         "maze 100": [level_file("maze", 100)],
+        "maze 100, tiles:4": [level_file("maze", 100), "--features", "tiles:4", "--gamma", 0.9, "--alpha", 0.1],
+        "maze 100, fourier:3": [level_file("maze", 100), "--features", "fourier:3", "--gamma", 0.9, "--alpha", 0.1],
         "maze 512": [level_file("maze", 512)],
         "restless field": [field, "--set", "slip=0.3", "--alpha", 0.9, "--epsilon", 0.9],
     }

@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import fields
 from functools import cache
-from importlib import import_module
 from importlib.util import find_spec
 from operator import attrgetter
 from pathlib import Path
@@ -96,7 +95,8 @@ def load(kernel: Kernel, is_light: bool, agent: Agent, batch: SeedBatch) -> None
         read_cache(dispatcher, signature)
         if not dispatcher.overloads:
             log.info("compiling this rule, which takes some seconds%s", ", this once" if cache_folder() else "")
-            import_module("engine.runtime.references")
+            from engine.runtime import references  # noqa: F401 (importing it teaches Numba)
+
             _register_helpers(dispatcher.py_func)
             # The search for vector instructions is slow, and finds only the sums over features, side by side.
             vectorizing = _configured(SLP_VECTORIZE=kernel.has_features, LOOP_VECTORIZE=False)

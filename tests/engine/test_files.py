@@ -6,6 +6,7 @@ import pytest
 
 from engine.errors import InputError
 from engine.files import write_atomically
+from tests.platforms import posix_only
 
 
 @pytest.fixture
@@ -19,6 +20,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
+@posix_only
 def test_a_link_is_followed_and_permissions_are_kept(old, tmp_path):
     old.chmod(0o640)
     link = tmp_path / "link"
@@ -70,6 +72,7 @@ def test_read_only_files_and_folders_are_refused(old, tmp_path):
 @pytest.mark.parametrize(
     ("name", "message"), [("missing/new", "folder does not exist"), (".", "is a folder"), ("pipe", "not a regular")]
 )
+@posix_only
 def test_a_path_that_cannot_be_a_file_is_refused(tmp_path, name, message):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(InputError, match=message):

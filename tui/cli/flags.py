@@ -104,7 +104,7 @@ RULES = (
         "--set", "Override a rule, as in slip=0 or tiles.G.reward=5. Repeatable.", "KEY=VALUE", "Level", multiple=True
     ),
     Flag("--format", "Read the file as this format, such as rewards, instead of detecting it.", "NAME", "Level"),
-    Flag("--tile", "Define a symbol, as in '*=wall'. Repeatable.", "SYMBOL=KIND", "Level", multiple=True),
+    Flag("--tile", "Define a symbol, as in x=wall. Repeatable.", "SYMBOL=KIND", "Level", multiple=True),
     Flag("--start", "Put the start here, counting from 0,0 at the top left.", "R,C", "Level"),
     Flag("--goal", "Put a goal here, in place of the file's own. Repeatable.", "R,C", "Level", multiple=True),
     Flag("--hole", "Add a hole here. Repeatable.", "R,C", "Level", multiple=True),

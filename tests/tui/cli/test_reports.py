@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from engine import levels
+from tests.platforms import posix_only
 
 
 def test_solve_gives_grids_with_nulls(gridtui):
@@ -101,6 +102,7 @@ def test_levels_lists_every_bundled_level(gridtui):
 
 
 @pytest.mark.parametrize("line", ["check", "solve", "train --episodes 1", "compare --runs 1 --episodes 1"])
+@posix_only
 def test_a_name_stays_text(gridtui, line):
     Path("[red]\x1b[2J.txt").write_text("S.G")
     assert gridtui(line, "[red]\x1b[2J.txt").out.startswith("[red][2J: ")

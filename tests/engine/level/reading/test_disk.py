@@ -5,6 +5,7 @@ import pytest
 
 from engine.errors import InputError
 from engine.level.reading import Overrides, levels_in, load_level, read_level
+from tests.platforms import posix_only
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +36,7 @@ def test_a_bundled_name_wins_over_a_file_and_says_so():
     assert load_level("./cliff").level.columns == load_level(Path("cliff")).level.columns == 3
 
 
+@posix_only
 def test_a_missing_level_gets_a_suggestion():
     Path("my-maze.txt").write_text("S.G")
     assert refusal("clif") == "clif: no such level or file; did you mean cliff?"
@@ -53,6 +55,7 @@ def test_other_encodings_are_refused(encoding):
     assert "save it as UTF-8" in refusal("old.txt")
 
 
+@posix_only
 def test_only_regular_files_are_read(monkeypatch):
     Path("folder").mkdir()
     os.mkfifo("pipe")
@@ -83,6 +86,7 @@ def test_the_size_limit_is_exact(separator):
             read_level(text)
 
 
+@posix_only
 def test_a_folder_lists_its_levels_and_not_its_clutter():
     files = {
         "a.txt": "Tiny\n\n1,3\nS.G",

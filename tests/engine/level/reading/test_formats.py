@@ -92,7 +92,7 @@ def test_adjusting_a_tile_does_not_change_the_format():
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        ("S*G", {}, "--tile '*=wall'"),
+        ("S*G", {}, "*=wall"),
         ("S.F.G", {}, "unknown symbol F"),
         ("SFFZ\nFFFG", {}, "line 1, column 4: unknown symbol Z in a frozenlake grid"),
         ("S _ _\n_ 1x _", {}, "line 2, column 3: unknown symbol 1x in a cs188 grid"),

@@ -111,7 +111,7 @@ def test_unknown_symbols_are_named_together_with_the_option_that_defines_them(te
 
 def test_only_a_symbol_that_could_be_a_tile_is_offered_as_one():
     assert "--tile" not in refusal("S.🔥\n..G").message
-    assert "give * a kind with --tile '*=wall'" in refusal("S.🔥\n*.G").message
+    assert "give * a kind with --tile '*=wall'" in refusal("S.🔥\n*.G").message.replace('"', "'")
 
 
 def test_a_long_list_of_unknown_symbols_is_cut_short():
