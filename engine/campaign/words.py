@@ -23,8 +23,10 @@ WORDS = {
     "policy": Word("policy", "policy", "A move for every cell: all the arrows together."),
     "run": Word("run", "runs?", "One agent's whole training, from knowing nothing to its last episode."),
     "seed": Word("seed", "seeds?", "The number that fixes a run's luck. A score over many seeds is no fluke."),
+    "late-return": Word("late return", "late return", "The mean return over the last fifth of a run's episodes."),
     "update": Word("update", "updates?", "One change to one value, made after a move."),
     "target": Word("target", "targets?", "What a move turned out to be worth: its reward + the value ahead."),
+    "td-error": Word("TD error", "TD errors?", "The surprise: the target minus the old value."),
     "alpha": Word("α, alpha", "α|alpha", "The step size: how much of the way to its target a value moves."),
     "gamma": Word("γ, gamma", "γ|gamma|discount", "The discount: each move of delay multiplies a reward by γ."),
     "slip": Word("slip", "slips?", "The chance that a move goes sideways instead."),
@@ -43,7 +45,7 @@ WORDS = {
     "n-step": Word("n-step", "n-step", "A target made of the next n rewards, and then the value ahead."),
     "model": Word("model", "model", "Knowledge of where each move leads and what it pays."),
     "sweep": Word("sweep", "sweeps?", "Working out every cell's value once, from a model, without moving."),
-    "planning": Word("planning", "planning", "Updates from remembered moves. The knob is how many follow a real move."),
+    "planning": Word("planning", "planning", "Updates from remembered moves, so many after each real one."),
     "state": Word("state", "states?", "All that matters now: the cell, what is held, who is where."),
     "features": Word(
         "features", "features?", "Things that cells have in common. Learning one teaches all that share it."

@@ -78,6 +78,7 @@ def test_every_word_is_introduced_once_and_not_used_before():
         known += one.words
         suspects = one.challenge(Diagnose).suspects if one.challenge(Diagnose) else ()
         texts = [one.briefing, one.task, one.watch, *one.hints, *(text for pair in suspects for text in pair)]
+        texts += [one.measure.label, "Q-learning" * ("settings" in one.show)]  # on the bars above and below the board
         assert {word for word, _, _ in words_in(" ".join(texts))} <= {*known, *EVERYDAY}, name
     assert sorted(known) == sorted(WORDS)
 

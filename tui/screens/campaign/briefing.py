@@ -23,11 +23,12 @@ def marked(text: str, new: Iterable[str]) -> Content:
 
 
 def briefing_of(loaded: LoadedStage, round_: Round) -> Content:
-    """A new word is defined here only if it is used here. The others arrive when the play comes to them."""
+    """A new word is defined here if it is used here or names the score. The others arrive with the play."""
     stage = loaded.stage
     opening = [stage.briefing] if round_ is stage.rounds[0] and stage.briefing != round_.briefing else []
-    title = Content.styled(f"{round_.title}. " if round_.title else "", "$primary bold")
-    used = {name for name, _, _ in words_in(" ".join([*opening, round_.briefing]))}
+    named = f"Round {stage.rounds.index(round_) + 1}: {round_.title}. " if round_.title else ""
+    title = Content.styled(named, "$primary bold")
+    used = {name for name, _, _ in words_in(" ".join([*opening, round_.briefing, round_.measure.label]))}
     meanings = [
         Content.assemble((f"{WORDS[name].title}: ", WORD_STYLE), (WORDS[name].meaning, "$muted"))
         for name in round_.words

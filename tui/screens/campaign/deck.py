@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from engine.campaign.measures import Ask
+from engine.campaign.progress import MOST_STARS
 from engine.campaign.stage import Round, most_stars
 from engine.campaign.trial import ending_of
 from engine.campaign.words import words_in
@@ -117,8 +118,11 @@ def verdict_line(sitting: Sitting, tried: Try, palette: Palette) -> Line:
     shown = bold(round_.measure.show(value), palette.accent)
     told = f" {round_.measure.title}: "
     endings = _endings(tried, round_.ask) if round_.measure.needs_runs else ""
-    endings = "It learnt another route. That guess has cost a star." if tried.attempt.route else endings
+    if tried.attempt.route:
+        endings = "" if sitting.is_win(tried.score) else "It learnt another route. That guess has cost a star."
     onward = " Try for more, or press c to carry on." if stars and not sitting.is_win(tried.score) else ""
+    if sitting.is_win(tried.score) and stars < MOST_STARS:
+        onward = " Each wrong guess cost a star."
     return [*star_line(stars, palette), bold(told), shown, Span(f". {endings}".rstrip()), muted(onward)]
 
 

@@ -66,7 +66,13 @@ class RoundPlay:
     def submit(self, is_animated: bool) -> None:
         if any(tool.confirm() for tool in self.tools):
             return
-        self._judge(is_animated)
+        sitting = self.sitting
+        tried = sitting.try_of(sitting.attempt) if sitting.is_judged else None
+        if tried and not sitting.is_win(tried.score):  # often an enter that came too late to skip the replay
+            score = self.round.measure.show(tried.score.value)
+            sitting.remark = Remark("Tested already", f"This try scores {score} every time. Change something first.")
+        else:
+            self._judge(is_animated)
 
     def _judge(self, is_animated: bool) -> None:
         self.sitting.is_due, self.judging = False, Judging(self.sitting, is_animated)

@@ -108,6 +108,8 @@ class Sitting:
         hints = self.round.hints
         if not hints:
             raise InputError("This stage has no hints. Press b for its briefing.")
+        if self.setup.is_diagnosed and self.round.challenge(Diagnose):  # only the last is about the cure
+            self.hints_read = max(self.hints_read, len(hints) - 1)
         index, self.hints_read = self.hints_read % len(hints), self.hints_read + 1
         self.remark = Remark(f"Hint {index + 1} of {len(hints)}", hints[index])
 

@@ -54,8 +54,46 @@ async def test_the_agent_is_let_go_only_between_episodes_and_a_poor_lesson_can_b
         await game.press(*arrows("v>>"))
         await judged(game)
         assert "☆☆☆ Mean return" in game.text and "Your returns: 7" in game.text
-        await game.press("right", "enter")
+        await game.press("right", "R")
         assert "Episode 1 of 5" in game.text and not game.screen.sitting.session.trainer.state.q.any()
+
+
+async def test_teaching_goes_on_from_where_the_agent_was_let_go_until_the_episodes_are_spent():
+    async with begun("value-spreads") as game:
+        await game.press(*arrows(">v>> >v>>"))
+        taught = game.screen.sitting.session.trainer.state.q.copy()
+        await judged(game)
+        await game.press("enter")
+        assert "Episode 3 of 5" in game.text and (game.screen.sitting.session.trainer.state.q == taught).all()
+        await game.press(*arrows(">v>> >v>>"))
+        await judged(game)
+        await game.until(lambda: "Three stars!" in game.text)
+    async with begun("bat", earned=(3,)) as game:
+        await game.press(*arrows(">>v>> >>v>>"))
+        await judged(game)
+        await game.press("enter")
+        assert "Episode 1 of 2" in game.text
+
+
+async def test_a_cue_does_not_outlast_the_next_episode_but_a_hint_does():
+    async with begun("lights-out") as game:
+        await game.press(*arrows(">>>>>v >v"))
+        assert "A pit ends the trip" in game.prose
+        await game.press(*arrows(">>>>>v"))
+        assert "reached the flag" in game.prose and "A pit ends the trip" not in game.prose
+        await game.press("h", *arrows(">v"))
+        assert "Hint 1 of 3" in game.text
+
+
+async def test_a_failed_try_is_not_tested_twice_running():
+    async with begun("discount") as game:
+        await judged(game)
+        shown = game.screen.sitting.session
+        await game.press("enter")
+        assert "Tested already" in game.text and game.screen.sitting.session is shown
+        await game.press("right")
+        await judged(game)
+        assert len(game.screen.sitting.tries) == 2
 
 
 async def test_a_route_is_rubbed_out_backward_and_a_wrong_one_costs_a_star():
@@ -68,6 +106,8 @@ async def test_a_route_is_rubbed_out_backward_and_a_wrong_one_costs_a_star():
         await game.press("enter", *arrows(">>>"))
         await judged(game)
         await game.until(lambda: "Two stars! Each wrong guess cost a star" in game.text)
+        await game.press("r")
+        assert "Match: 100%. Each wrong guess cost a star." in game.prose and "another route" not in game.prose
     assert Progress.load().stars("best-route") == 2
 
 
@@ -110,6 +150,8 @@ async def test_a_patients_settings_are_hidden_until_the_cause_is_named():
         assert "never explored" in game.prose and game.screen.sitting.attempt.misses == 1
         await game.press("2")
         assert "q0 1000" in game.lines[0] and "first value" in game.text
+        await game.press("h")
+        assert "Hint 3 of 3: For the cure" in game.prose
 
 
 async def test_a_stage_earns_the_stars_of_its_worst_round():

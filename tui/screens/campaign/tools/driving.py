@@ -36,12 +36,16 @@ class DrivingTool(Tool):
         return list(run.state.curve.returns[sitting.round.head_start : last].tolist())
 
     @property
+    def _has_episodes_left(self) -> bool:
+        return len(self._returns) < self._teach.episodes
+
+    @property
     def _is_spent(self) -> bool:
-        return self.sitting.is_handed_in or len(self._returns) >= self._teach.episodes
+        return self.sitting.is_handed_in or not self._has_episodes_left
 
     def hints(self) -> Hints:
         if self.sitting.is_handed_in:
-            return [("enter", "try again")]
+            return [("enter", "drive on"), ("R", "restart")] if self._has_episodes_left else [("enter", "try again")]
         alone = [("enter", "score" if self._is_solo else "let it go alone")] if self._returns else []
         return alone if self._is_spent else [*steering_hints(self.sitting.setup.world), *alone, ("R", "restart")]
 
@@ -62,12 +66,14 @@ class DrivingTool(Tool):
         trainer.drive(action, sitting.clock())
         sitting.note(replace(sitting.attempt, moves=(*sitting.attempt.moves, action)))
         sitting.footprints.note(trainer.state)
-        if sitting.remark and sitting.remark.tone == "bad":
+        has_ended = bool(trainer.state.moved and trainer.state.moved.events & (ENDED | TRUNCATED))
+        # A cue would seem to speak of this ending. A hint, which has a heading, still holds.
+        if sitting.remark and (sitting.remark.tone == "bad" or (has_ended and not sitting.remark.heading)):
             sitting.remark = None
         if cue := next((name for name in self._teach.cues_after(trainer.state) if name not in self._cued), None):
             self._cued.add(cue)
             sitting.remark = Remark("", self._teach.cues[cue])
-        if trainer.state.moved and trainer.state.moved.events & (ENDED | TRUNCATED):
+        if has_ended:
             trainer.run.budget += 1
             self._end_episode(trainer.state.now.last_score)
         return True
@@ -80,7 +86,9 @@ class DrivingTool(Tool):
             sitting.remark = Remark("Its turn", "That was your last episode. Press enter to let the agent go alone.")
 
     def confirm(self) -> bool:
-        if self.sitting.is_handed_in:
+        if self.sitting.is_handed_in and self._has_episodes_left:
+            self.sitting.change(self.sitting.attempt)  # back to where the player let go
+        elif self.sitting.is_handed_in:
             self.restart()
         elif self.sitting.session.trainer.state.now.length or not self._returns:
             self.sitting.remark = Remark("Not yet", "Finish this episode first. The arrow keys move you.", "bad")

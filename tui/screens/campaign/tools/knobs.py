@@ -22,7 +22,7 @@ LABELS = {
     "epsilon_decay": "decay of ε",
     "lambda": "λ trace",
     "n": "n steps",
-    "q0": "first value",
+    "q0": "q0 first value",
     "agent": "rule",
     "max_steps": "step limit",
     "step": "a move pays",
