@@ -4,6 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Collection
 
+import numpy as np
+
 from engine.campaign.measures import Ask
 from engine.campaign.progress import MOST_STARS
 from engine.campaign.stage import Round, most_stars
@@ -20,6 +22,7 @@ from tui.render.lines import BOLD, UNDERLINE, Line, Span, bar, bold, clipped, ga
 from tui.render.palette import Palette
 from tui.screens.campaign.judging import Judging, JudgingPhase
 from tui.screens.campaign.sitting import Remark, Sitting, Try
+from tui.screens.campaign.tries import curve_of
 
 ENDINGS_TOLD = 2
 
@@ -117,7 +120,7 @@ def verdict_line(sitting: Sitting, tried: Try, palette: Palette) -> Line:
         return [*star_line(0, palette), Span(" No episode was finished.")]
     shown = bold(round_.measure.show(value), palette.accent)
     told = f" {round_.measure.title}: "
-    endings = _endings(tried, round_.ask) if round_.measure.needs_runs else ""
+    endings = _endings(tried, round_) if round_.measure.needs_runs else ""
     if tried.attempt.route:
         endings = "" if sitting.is_win(tried.score) else "It learnt another route. That guess has cost a star."
     onward = " Try for more, or press c to carry on." if stars and not sitting.is_win(tried.score) else ""
@@ -126,18 +129,28 @@ def verdict_line(sitting: Sitting, tried: Try, palette: Palette) -> Line:
     return [*star_line(stars, palette), bold(told), shown, Span(f". {endings}".rstrip()), muted(onward)]
 
 
-def _endings(tried: Try, ask: Ask) -> str:
-    """Where the trained agents' arrows lead, if nothing is left to chance."""
-    world, walks = tried.trial.setup.world, tried.trial.walks
+def _endings(tried: Try, round_: Round) -> str:
+    """Where the trained agents' arrows lead, if nothing is left to chance. Otherwise, how the learning went."""
+    world, walks, ask = tried.trial.setup.world, tried.trial.walks, round_.ask
     if tried.attempt.moves:
         return f"Alone, it took a mean of {plain(tried.trial.result.mean_length.mean(), 3)} moves an episode."
     if not any(ask) and (world.drifts or len(world.starts) > 1 or tried.trial.setup.settings.predicts):
-        return ""
+        return _course(tried, round_)
     counts: Counter[str] = Counter()
     for walk in walks:
         counts[_fate(walk, world, ask)] += 1
     told = (f"{percent(count / len(walks))} {words}" for words, count in counts.most_common(ENDINGS_TOLD))
     return f"Of the routes learnt, {' and '.join(told)}."
+
+
+def _course(tried: Try, round_: Round) -> str:
+    """The learning curve in five numbers, which tell a slow learner from one that has stopped improving."""
+    result, kind = tried.trial.result, curve_of(round_)
+    if round_.measure.is_share or kind == "error" or round_.episodes < 5:
+        return ""
+    means, name = (result.mean_length, "moves") if kind == "length" else (result.mean_return, "return")
+    fifths = ", ".join(round_.measure.show(float(part.mean())) for part in np.array_split(means, 5))
+    return f"Mean {name} in each fifth of a run: {fifths}."
 
 
 def _fate(walk: Walk, world: World, ask: Ask) -> str:

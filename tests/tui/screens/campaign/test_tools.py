@@ -1,6 +1,8 @@
 """Going wrong in each kind of challenge, on the campaign's own stages."""
 
+import re
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from engine.campaign.progress import Progress
 from tests.tui.game import playing
@@ -17,7 +19,7 @@ def arrows(text):
 
 @asynccontextmanager
 async def begun(name, earned=()):
-    [loaded] = [one for one in campaign() if one.key.endswith(name)]
+    [loaded] = [one for one in campaign() if one.key == name]
     async with playing(reduced_motion=True) as game:
         await game.app.push_screen(StageScreen(loaded, earned))
         await game.press("enter")
@@ -87,6 +89,7 @@ async def test_a_cue_does_not_outlast_the_next_episode_but_a_hint_does():
 
 async def test_a_failed_try_is_not_tested_twice_running():
     async with begun("discount") as game:
+        game.screen.sitting.round = replace(game.screen.sitting.round, runs=20)
         await judged(game)
         shown = game.screen.sitting.session
         await game.press("enter")
@@ -94,6 +97,18 @@ async def test_a_failed_try_is_not_tested_twice_running():
         await game.press("right")
         await judged(game)
         assert len(game.screen.sitting.tries) == 2
+
+
+async def test_a_failure_on_ice_shows_that_a_slow_learner_was_still_improving():
+    async with begun("ice") as game:
+        game.screen.sitting.round = replace(game.screen.sitting.round, runs=20)
+        await game.press(*arrows("<<<<<"))
+        await judged(game)
+        late, told = re.search(
+            r"Late return: (\S+)\. Mean return in each fifth of a run: (.*?\d)\. ", game.prose
+        ).groups()
+        fifths = [float(number) for number in told.split(",")]
+        assert len(fifths) == 5 and fifths == sorted(fifths) and fifths[-1] == float(late)
 
 
 async def test_a_route_is_rubbed_out_backward_and_a_wrong_one_costs_a_star():
