@@ -19,7 +19,7 @@ def arrows(text):
 
 @asynccontextmanager
 async def begun(name, earned=()):
-    [loaded] = [one for one in campaign() if one.key == name]
+    [loaded] = [one for one in campaign() if one.key.partition("-")[2] == name]
     async with playing(reduced_motion=True) as game:
         await game.app.push_screen(StageScreen(loaded, earned))
         await game.press("enter")
@@ -102,7 +102,7 @@ async def test_a_failed_try_is_not_tested_twice_running():
 async def test_a_failure_on_ice_shows_that_a_slow_learner_was_still_improving():
     async with begun("ice") as game:
         game.screen.sitting.round = replace(game.screen.sitting.round, runs=20)
-        await game.press(*arrows("<<<<<"))
+        await game.press(*arrows("<<<<"))
         await judged(game)
         late, told = re.search(
             r"Late return: (\S+)\. Mean return in each fifth of a run: (.*?\d)\. ", game.prose
