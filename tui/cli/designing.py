@@ -22,6 +22,7 @@ from tui.cli.console import say, stopping_at_once
 from tui.cli.files import named_level, overrides_of
 from tui.cli.flags import Typed
 from tui.cli.printing import heading, numbers, pairs, say_json, tile_lines, wrapped
+from tui.cli.stage_report import checked_rounds, stage_json, stage_lines
 
 DESCRIPTIVE = ("name", "about", "format")
 MOST_TILES_LISTED = 30
@@ -29,8 +30,6 @@ _SIZE = re.compile(r"\s*([0-9]{1,9})\s*[x×,]\s*([0-9]{1,9})\s*", re.IGNORECASE)
 
 
 def check(typed: Typed) -> None:
-    from tui.cli.stage_report import checked_rounds, stage_json, stage_lines
-
     file, world = named_level(typed)
     world = api.layout_of(world, typed["at"])
     with stopping_at_once():

@@ -1,21 +1,29 @@
 """What `check` says about a stage: how each round scores as it starts, with its solution, and at its knobs' ends."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from engine.campaign.checking import RoundCheck, check_stage
-from engine.campaign.stage import Round, Score
-from engine.campaign.stage_table import read_stage
 from engine.level.reading import LevelFile
 from engine.wording import counted
 from tui.cli.printing import wrapped
+
+if TYPE_CHECKING:
+    from engine.campaign.checking import RoundCheck
+    from engine.campaign.stage import Round, Score
 
 PLAYS = {"start": "as it starts", "solution": "with its solution", "ends": "with every knob at one end"}
 
 
 def checked_rounds(file: LevelFile) -> list[RoundCheck]:
-    """None for a level that is no stage."""
+    """None for a level that is no stage, which is spared the time that importing the campaign takes."""
+    if not file.level.stage:
+        return []
+    from engine.campaign.checking import check_stage
+    from engine.campaign.stage_table import read_stage
+
     return check_stage(stage) if (stage := read_stage(file)) else []
 
 
